@@ -1,0 +1,110 @@
+import type { Gauges } from './gauges.js';
+import { Found, Intake } from './intake.js';
+import { Lineage } from './lineage.js';
+import { DRIFT, type Failure, type Model, type Stop } from './model.js';
+import { initialState, ModelError } from './replay.js';
+import { OutOfRoom, type Store } from './store.js';
+
+/** Long enough to share ancestors, short enough to share out the work and to stop promptly. */
+const CHUNK_MILLISECONDS = 1;
+const LARGEST_CHUNK = 4096;
+
+/** The work that makes one level: its items run from the store's cursor to `end`. */
+export interface Level {
+  /** Indexes of initial states to take in, or ids of states to expand. */
+  readonly items: 'initial' | 'ids';
+  readonly end: number;
+}
+
+/** Why a search ends early. */
+export type Ending = { readonly failure: Failure } | { readonly stopped: Stop };
+
+/** One thread's part in the search. */
+export class Explorer<State> {
+  private readonly intake: Intake<State>;
+  private readonly lineage: Lineage<State>;
+  private chunk = 1;
+  private parent = 0;
+  private transitions = 0;
+
+  constructor(
+    private readonly model: Model<State>,
+    private readonly store: Store,
+    private readonly gauges: Gauges,
+  ) {
+    this.intake = new Intake(model, store, gauges);
+    this.lineage = new Lineage(model, store);
+  }
+
+  /** Takes chunks of the level until none is left, the search stops or the clock passes `until`. */
+  work(level: Level, until = Number.POSITIVE_INFINITY): Ending | undefined {
+    const { store } = this;
+    try {
+      for (let began = performance.now(); !store.stopping; ) {
+        const start = store.take(this.chunk);
+        if (start >= level.end) break;
+        const end = Math.min(start + this.chunk, level.end);
+        this.explore(level, start, end);
+        const now = performance.now();
+        const suited = now - began < CHUNK_MILLISECONDS ? 2 * (end - start) : this.chunk >> 1;
+        this.chunk = Math.max(1, Math.min(LARGEST_CHUNK, suited));
+        if (now >= until) break;
+        began = now;
+      }
+      return undefined;
+    } catch (thrown) {
+      store.stop();
+      return this.ending(thrown);
+    } finally {
+      this.intake.endLevel();
+      this.gauges.at = 0;
+    }
+  }
+
+  private explore(level: Level, start: number, end: number): void {
+    this.store.enter();
+    try {
+      if (level.items === 'initial') this.takeInitial(start, end);
+      else this.expand(start, end);
+      this.intake.flush();
+      this.gauges.at = 0;
+    } finally {
+      this.store.leave();
+      this.gauges.count(0, this.transitions);
+      this.transitions = 0;
+    }
+  }
+
+  private takeInitial(start: number, end: number): void {
+    for (let index = start; index < end; index++) {
+      this.gauges.at = ~index;
+      this.intake.offer(~index, 0, initialState(this.model, index));
+      this.intake.flush();
+    }
+  }
+
+  private expand(start: number, end: number): void {
+    for (let id = start; id < end; id++) {
+      if (this.store.parents[id] === 0) continue;
+      this.gauges.at = this.parent = id;
+      this.model.successors(this.lineage.stateOf(id), this.visit);
+    }
+  }
+
+  private readonly visit = (move: number, next: State): void => {
+    if ((move & DRIFT) !== move || move === DRIFT) {
+      throw new ModelError(`A move must be an integer from 0 to ${DRIFT - 1}, not ${move}.`);
+    }
+    this.transitions++;
+    this.intake.offer(this.parent, move, next);
+    if (this.intake.full) this.intake.flush();
+  };
+
+  private ending(thrown: unknown): Ending {
+    if (thrown instanceof ModelError) throw thrown;
+    if (thrown instanceof Found) return { failure: thrown.failure };
+    if (thrown instanceof OutOfRoom) return { stopped: 'memory' };
+    const { message, stack = '' } = thrown instanceof Error ? thrown : { message: String(thrown) };
+    return { failure: this.intake.failure({ kind: 'exception', message, stack }) };
+  }
+}
