@@ -1,0 +1,19 @@
+import type { JobId } from '../objects.js';
+import type { Records } from '../ports.js';
+import { newJob } from '../record/draft.js';
+import { fold } from '../record/fold.js';
+import type { Job } from '../record/job.js';
+
+/** Reads records, and folds only what is new in the one that it read last. */
+export class RecordReader {
+  private last: Job | undefined;
+
+  constructor(private readonly store: Records) {}
+
+  async read(id: JobId): Promise<Job> {
+    const known = this.last?.header.id === id ? this.last : undefined;
+    const { header, facts } = await this.store.read(id, known?.revision);
+    this.last = facts.reduce(fold, known ?? newJob(header));
+    return this.last;
+  }
+}
