@@ -1,0 +1,57 @@
+import { Composer, type CST, isScalar, Lexer, type LineCounter, type ParsedNode, Parser, type YAMLError } from 'yaml';
+
+export const DEEPEST_NESTING = 64;
+
+/** Problems are placed by their offset in the text. */
+export interface Complaints {
+  add(offset: number, cause: string): void;
+  /** Adds one that ends the reading. */
+  stop(offset: number, cause: string): never;
+}
+
+const QUOTE_IT = 'if this is text, put it in quotes';
+const PLAINER: Partial<Record<YAMLError['code'], (message: string) => string>> = {
+  TAB_AS_INDENT: () => 'a tab indents this line, and YAML allows only spaces there',
+  BLOCK_AS_IMPLICIT_KEY: () =>
+    'a second "key:" inside this value; check the indentation, or put text that has ": " in quotes',
+  MULTILINE_IMPLICIT_KEY: () => 'this is not "key: value"; check for a missing colon, space or indentation',
+  BAD_SCALAR_START: (message) => `${message}; ${QUOTE_IT}`,
+  TAG_RESOLVE_FAILED: () => `"!" starts a YAML tag, and none is used here; ${QUOTE_IT}`,
+};
+
+/** The one document of a YAML or JSON text. Its scalars are all text or null: what they mean is the schema's to say. */
+export function parseSyntax(text: string, lines: LineCounter, complaints: Complaints): ParsedNode | undefined {
+  const composer = new Composer({
+    schema: 'failsafe',
+    customTags: ['null'],
+    resolveKnownTags: false,
+    // The library's own check is quadratic.
+    uniqueKeys: false,
+  });
+  const roots: ParsedNode[] = [];
+  for (const { contents, errors, warnings, range } of composer.compose(tokens(text, lines, complaints), true)) {
+    let lastLine = 0;
+    for (const { code, message, pos } of [...errors, ...warnings].sort((a, b) => a.pos[0] - b.pos[0])) {
+      // A line's first error is the cause of its others.
+      const { line } = lines.linePos(pos[0]);
+      if (line !== lastLine) complaints.add(pos[0], PLAINER[code]?.(message) ?? message);
+      lastLine = line;
+    }
+    if (contents === null || (isScalar(contents) && contents.value === null)) continue;
+    if (roots.push(contents) > 1) complaints.stop(range[0], 'a second document starts here; give each its own file');
+  }
+  return roots[0];
+}
+
+function* tokens(text: string, lines: LineCounter, complaints: Complaints): Generator<CST.Token> {
+  const parser = new Parser(lines.addNewLine);
+  lines.addNewLine(0);
+  for (const lexeme of new Lexer().lex(text)) {
+    yield* parser.next(lexeme);
+    // The stack also holds the document and the scalar in hand.
+    if (parser.stack.length > DEEPEST_NESTING + 2) {
+      complaints.stop(parser.offset, `nested deeper than the limit of ${DEEPEST_NESTING} levels`);
+    }
+  }
+  yield* parser.end();
+}

@@ -1,0 +1,48 @@
+import { closeSync, openSync, readSync } from 'node:fs';
+import { getSystemErrorMap } from 'node:util';
+import { messageOf } from '../errors.js';
+import { refuse } from './error.js';
+
+export const MOST_BYTES = 2 * 1024 * 1024;
+
+export function checkSize(file: string, bytes: number): void {
+  if (bytes > MOST_BYTES) refuse(file, `is larger than the limit of ${MOST_BYTES / 1024 / 1024} MiB`);
+}
+
+/** Runs something that touches `path`, and turns the system's refusal into an `InputError`. */
+export function accessing<Result>(path: string, access: () => Result): Result {
+  try {
+    return access();
+  } catch (error) {
+    const known = getSystemErrorMap().get((error as NodeJS.ErrnoException).errno ?? 0);
+    return refuse(path, known?.[1] ?? messageOf(error));
+  }
+}
+
+let buffer: Buffer | undefined;
+
+/** Reads no further than the limit, so that an endless pipe is refused too. */
+export function readText(path: string): string {
+  buffer ??= Buffer.allocUnsafe(MOST_BYTES + 1);
+  const bytes = buffer;
+  const size = accessing(path, () => fill(bytes, path));
+  checkSize(path, size);
+  try {
+    return new TextDecoder('utf-8', { fatal: true }).decode(bytes.subarray(0, size));
+  } catch {
+    return refuse(path, 'is not UTF-8 text; save it with the encoding UTF-8');
+  }
+}
+
+function fill(bytes: Buffer, path: string): number {
+  const descriptor = openSync(path, 'r');
+  try {
+    for (let size = 0; ; ) {
+      const read = readSync(descriptor, bytes, size, bytes.length - size, null);
+      if (read === 0) return size;
+      size += read;
+    }
+  } finally {
+    closeSync(descriptor);
+  }
+}
