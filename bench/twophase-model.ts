@@ -44,7 +44,8 @@ function apply(state: TwoPhase, rule: number, manager: number): TwoPhase {
   } else {
     rm = withRm(rm, manager, rule === RM_HEAR_COMMIT ? COMMITTED : ABORTED);
   }
-  return new TwoPhase(rm, tm, seen, prep, mCommit, mAbort);
+  const same = rm === state.rm && tm === state.tm && seen === state.seen;
+  return same ? state : new TwoPhase(rm, tm, seen, prep, mCommit, mAbort);
 }
 
 function fire(state: TwoPhase, rule: number, manager: number, visit: Visit<TwoPhase>): void {

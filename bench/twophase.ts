@@ -1,10 +1,10 @@
 import { check } from '../sim/check/index.js';
 import { MOST_MANAGERS } from './twophase-model.js';
 
-export function parseManagers(text = '9'): number {
+export function parseManagers(text = '9', most = MOST_MANAGERS): number {
   const managers = Number(text);
-  if (Number.isInteger(managers) && managers >= 1 && managers <= MOST_MANAGERS) return managers;
-  throw new RangeError(`The number of managers must be from 1 to ${MOST_MANAGERS}, not "${text}".`);
+  if (Number.isInteger(managers) && managers >= 1 && managers <= most) return managers;
+  throw new RangeError(`The number of managers must be from 1 to ${most}, not "${text}".`);
 }
 
 /** Our checker alone, on all cores. Prints the number of states. */

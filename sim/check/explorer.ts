@@ -25,6 +25,7 @@ export class Explorer<State> {
   private readonly lineage: Lineage<State>;
   private chunk = 1;
   private parent = 0;
+  private parentState: State | undefined;
   private transitions = 0;
 
   constructor(
@@ -87,8 +88,22 @@ export class Explorer<State> {
     for (let id = start; id < end; id++) {
       if (this.store.parents[id] === 0) continue;
       this.gauges.at = this.parent = id;
-      this.model.successors(this.lineage.stateOf(id), this.visit);
+      this.parentState = this.lineage.stateOf(id);
+      const before = this.transitions;
+      this.model.successors(this.parentState, this.visit);
+      if (this.transitions - before > DRIFT) throw new ModelError(`A state has more than ${DRIFT} successors.`);
+      if (id === start) this.audit(this.parentState);
+      this.intake.flushIfDue();
     }
+  }
+
+  /** A spot check, once in a chunk, for mistakes in a model that would silently lead the search astray. */
+  private audit(expanded: State): void {
+    if (this.intake.isStored(expanded)) return;
+    throw new ModelError(
+      'A rebuilt state differs from the one first found. The model must be deterministic, give each successor its own ' +
+        'move, agree in `successor` and `successors`, and change no state except in `drift`, and then only with `copy`.',
+    );
   }
 
   private readonly visit = (move: number, next: State): void => {
@@ -96,8 +111,7 @@ export class Explorer<State> {
       throw new ModelError(`A move must be an integer from 0 to ${DRIFT - 1}, not ${move}.`);
     }
     this.transitions++;
-    this.intake.offer(this.parent, move, next);
-    if (this.intake.full) this.intake.flush();
+    if (next !== this.parentState) this.intake.offer(this.parent, move, next);
   };
 
   private ending(thrown: unknown): Ending {

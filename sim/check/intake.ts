@@ -6,6 +6,8 @@ import { BLOCK_IDS, type Store } from './store.js';
 import { highKey, lowKey } from './visited.js';
 
 const BATCH = 128;
+/** A batch is taken in only between states, so that the model is never re-entered from its own `successors`. */
+const QUEUE = BATCH + DRIFT;
 /** Small enough for the processor's second-level cache. */
 const RECENT_KEYS = 1 << 14;
 const DRIFT_LIMIT = 100_000;
@@ -32,11 +34,11 @@ export class Intake<State> {
   private readonly recent = new Int32Array(2 * RECENT_KEYS);
 
   private waiting = 0;
-  private readonly states: State[] = [];
-  private readonly highs = new Int32Array(BATCH);
-  private readonly lows = new Int32Array(BATCH);
-  private readonly parents = new Int32Array(BATCH);
-  private readonly moves = new Uint16Array(BATCH);
+  private states = new Array<State>(2 * BATCH);
+  private readonly highs = new Int32Array(QUEUE);
+  private readonly lows = new Int32Array(QUEUE);
+  private readonly parents = new Int32Array(QUEUE);
+  private readonly moves = new Uint16Array(QUEUE);
 
   private nextId = 0;
   private blockEnd = 0;
@@ -68,21 +70,28 @@ export class Intake<State> {
     this.moves[index] = move;
   }
 
-  get full(): boolean {
-    return this.waiting === BATCH;
+  flushIfDue(): void {
+    if (this.waiting >= BATCH) this.flush();
+  }
+
+  isStored(state: State): boolean {
+    this.fingerprint(state);
+    return this.store.visited.has(highKey(this.hasher.high), lowKey(this.hasher.low));
   }
 
   flush(): void {
-    const { waiting, highs, lows, gauges } = this;
+    const { waiting, states, highs, lows, gauges } = this;
     const { at } = gauges;
     this.waiting = 0;
+    // Young objects are much cheaper to put in a young array than in an old one.
+    this.states = new Array(2 * BATCH);
     this.prefetched = this.store.visited.prefetch(highs, waiting);
     for (let index = 0; index < waiting; index++) {
       const high = highs[index] ?? 0;
       const low = lows[index] ?? 0;
       if (!this.add(high, low)) continue;
       const id = this.link(this.parents[index] ?? 0, this.moves[index] ?? 0);
-      const state = this.states[index] as State;
+      const state = states[index] as State;
       gauges.at = id;
       this.judge(state, this.always, 'always');
       if (this.model.drift) this.settle(state, id, high, low);

@@ -3,7 +3,10 @@ import type { Hasher } from './hasher.js';
 /** Stands for one drift in a list of moves. A model's own moves are the integers from 0 up to, but not, this. */
 export const DRIFT = 0xffff;
 
-/** Receives one successor. `next` then belongs to the checker, which may keep it and drift it. */
+/**
+ * Receives one successor. `next` then belongs to the checker, which may keep it and drift it.
+ * A move that changes nothing may give the very state that it was given, which is fastest.
+ */
 export type Visit<State> = (move: number, next: State) => void;
 
 export type Properties<State> = Readonly<Record<string, (state: State) => boolean>>;

@@ -5,6 +5,7 @@ export const FINGERPRINT_BITS = 63;
 
 const RESTS = 1;
 const SPREAD_SLOTS = 4096;
+const PROBE_WORDS = 6;
 
 /** The words of a fingerprint as a slot holds them: never 0, which means empty, and leaving room for RESTS. */
 export const highKey = (high: number): number => high || 1;
@@ -29,8 +30,13 @@ export class Visited {
 
   /** Reads the home slot of each key. The reads are independent, so their cache misses overlap. */
   prefetch(highs: Int32Array, count: number): number {
+    const { words } = this;
     let sum = 0;
-    for (let index = 0; index < count; index++) sum ^= this.words[this.home(highs[index] ?? 0)] ?? 0;
+    for (let index = 0; index < count; index++) {
+      const at = this.home(highs[index] ?? 0);
+      // A probe often runs on into the next cache line.
+      sum ^= (words[at] ?? 0) ^ (words[at + PROBE_WORDS] ?? 0);
+    }
     return sum;
   }
 
@@ -45,6 +51,10 @@ export class Visited {
       }
       if (found === high && this.lowAt(at) === low) return false;
     }
+  }
+
+  has(high: number, low: number): boolean {
+    return this.find(high, low) >= 0;
   }
 
   /** Whether drift from this state is known to come to rest. */
@@ -69,18 +79,29 @@ export class Visited {
       let start = Math.max(0, end - 2 * SPREAD_SLOTS);
       while (start > 0 && words[start - 2] !== 0) start -= 2;
       if (moving.length < end - start) moving = new Int32Array(end - start);
-      moving.set(words.subarray(start, end));
-      words.fill(0, start, end);
-      this.place(moving, end - start);
+      this.place(moving, this.lift(start, end, moving));
       end = start;
     }
+  }
+
+  /** Empties a range into `keys`. On shared memory a loop is several times faster than `set` and `fill`. */
+  private lift(start: number, end: number, keys: Int32Array): number {
+    const { words } = this;
+    let length = 0;
+    for (let at = start; at < end; at += 2) {
+      const high = words[at] ?? 0;
+      keys[length] = high;
+      keys[length + 1] = words[at + 1] ?? 0;
+      words[at] = words[at + 1] = 0;
+      length += 2 * Number(high !== 0);
+    }
+    return length;
   }
 
   private place(keys: Int32Array, length: number): void {
     const { words } = this;
     for (let index = 0; index < length; index += 2) {
       const high = keys[index] ?? 0;
-      if (high === 0) continue;
       let at = this.home(high);
       while (words[at]) at += 2;
       words[at] = high;

@@ -1,0 +1,108 @@
+import { spawnSync } from 'node:child_process';
+import { copyFileSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { availableParallelism, tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { parseManagers } from './twophase.js';
+
+/** models/twophase.pml spells out no more than this. */
+const MOST_SPIN_MANAGERS = 10;
+const MODELS = new URL('../../bench/models/', import.meta.url);
+
+type Command = readonly [program: string, ...args: string[]];
+
+interface Contender {
+  readonly name: string;
+  readonly needs: readonly string[];
+  /** From the model's text to the verdict. */
+  readonly commands: readonly Command[];
+  readonly stateCount: RegExp;
+}
+
+/** Each peer is told how large the table must be, and is compiled without the checks that this model does not need. */
+function contenders(managers: number, states: number): Contender[] {
+  const tableBits = Math.max(10, Math.ceil(Math.log2(states)));
+  const spinFlags = ['-DSAFETY', '-DNOFAIR', '-DNOBOUNDCHECK', '-DNOREDUCE', '-DNOCOMP'];
+  const rumurFlags = ['--deadlock-detection', 'off', '--threads', `${availableParallelism()}`];
+  const wideSwap = process.arch === 'x64' ? ['-mcx16'] : [];
+  return [
+    {
+      name: 'dispatch-sim',
+      needs: [],
+      commands: [[process.execPath, fileURLToPath(new URL('main.js', import.meta.url)), 'twophase', `${managers}`]],
+      stateCount: /^(\d+)$/m,
+    },
+    {
+      name: 'Spin',
+      needs: ['spin', 'cc'],
+      commands: [
+        ['spin', `-DN=${managers}`, '-a', 'twophase.pml'],
+        ['cc', '-O3', '-march=native', '-w', ...spinFlags, '-o', 'pan', 'pan.c'],
+        ['./pan', `-w${tableBits + 1}`, '-m1000'],
+      ],
+      stateCount: /(\d+) states, stored/,
+    },
+    {
+      name: 'Rumur',
+      needs: ['rumur', 'cc'],
+      commands: [
+        ['rumur', ...rumurFlags, '--set-capacity', `${2 ** (tableBits + 8)}`, '--output', 'rumur.c', 'twophase.m'],
+        ['cc', '-std=c11', '-O3', '-march=native', ...wideSwap, '-o', 'verifier', 'rumur.c', '-lpthread'],
+        ['./verifier'],
+      ],
+      stateCount: /(\d+) states, \d+ rules fired/,
+    },
+  ];
+}
+
+const installed = (program: string): boolean => spawnSync(program, ['--version']).error === undefined;
+
+/** Runs each command under GNU time, which knows its peak memory. */
+function measure({ commands, stateCount }: Contender, folder: string) {
+  const began = performance.now();
+  let peakKilobytes = 0;
+  let output = '';
+  for (const command of commands) {
+    const run = spawnSync('time', ['-f', '%M', '-o', 'peak', ...command], {
+      cwd: folder,
+      encoding: 'utf8',
+      maxBuffer: Number.POSITIVE_INFINITY,
+    });
+    if (run.status !== 0) throw new Error(`${command.join(' ')} failed: ${run.error?.message ?? run.stderr}`);
+    peakKilobytes = Math.max(peakKilobytes, Number(readFileSync(join(folder, 'peak'), 'utf8')));
+    output = run.stdout;
+  }
+  return { seconds: (performance.now() - began) / 1000, peakKilobytes, states: Number(stateCount.exec(output)?.[1]) };
+}
+
+/** Two-phase commit on our checker, Spin and Rumur, each timed as whole processes with any compiling included. */
+export function peers([text]: readonly string[]): void {
+  const managers = parseManagers(text, MOST_SPIN_MANAGERS);
+  if (!installed('time')) throw new Error('Peak memory is measured by GNU time, which is not installed.');
+  const expected = 6 ** managers + 4 ** managers + 2 ** managers;
+  const folder = mkdtempSync(join(tmpdir(), 'dispatch-sim-bench-'));
+  try {
+    copyFileSync(new URL('twophase.pml', MODELS), join(folder, 'twophase.pml'));
+    const murphi = readFileSync(new URL('twophase.m', MODELS), 'utf8');
+    writeFileSync(join(folder, 'twophase.m'), murphi.replace(/const N: \d+/, `const N: ${managers}`));
+    console.log(`Two-phase commit, ${managers} managers, ${expected} states, ${availableParallelism()} cores`);
+    let ourSeconds: number | undefined;
+    for (const contender of contenders(managers, expected)) {
+      const name = contender.name.padEnd(14);
+      const missing = contender.needs.find((program) => !installed(program));
+      if (missing) {
+        console.log(`${name}not measured: ${missing} is not installed`);
+        continue;
+      }
+      const { seconds, peakKilobytes, states } = measure(contender, folder);
+      if (states !== expected) throw new Error(`${contender.name} found ${states} states, not ${expected}.`);
+      ourSeconds ??= seconds;
+      const peak = (peakKilobytes / 1024).toFixed(0).padStart(6);
+      console.log(
+        `${name}${seconds.toFixed(2).padStart(7)} s${peak} MiB  ${(seconds / ourSeconds).toFixed(1)}x our time`,
+      );
+    }
+  } finally {
+    rmSync(folder, { recursive: true });
+  }
+}
