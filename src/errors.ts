@@ -10,6 +10,8 @@ export class DispatchError extends Error {
 
 /** The call or operation certainly had no effect. */
 export class RefusedError extends DispatchError {}
+/** A store, or one record in it, is not what was written. */
+export class DamagedStoreError extends RefusedError {}
 /** A `start` certainly had no effect, and is worth trying later. */
 export class BusyError extends DispatchError {}
 /** The record's revision has moved, or the record to be created exists. */
