@@ -1,0 +1,198 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { DispatchError, InvalidSpecError, RefusedError, UnavailableError } from '../../errors.js';
+import {
+  isLive,
+  isOursAndLive,
+  type JobId,
+  type Ref,
+  type SchedulerObject,
+  type StopReport,
+  shown,
+  stopReportOf,
+} from '../../objects.js';
+import type {
+  Backend,
+  CallOptions,
+  CessationSignal,
+  DeadlineOptions,
+  Holder,
+  RequeuePart,
+  Requeuer,
+} from '../../ports.js';
+import type { Header } from '../../record/header.js';
+import { type Duration, type Instant, SECOND } from '../../time.js';
+import type { Identity } from './classify.js';
+import { Client, complaintOf, stdoutOf } from './client.js';
+import { type Environment, jobEnvironment } from './environment.js';
+import { beginTimeOf, createdAt, idOf, refOf, spaceOf } from './marks.js';
+import type { Nodes } from './nodes.js';
+import { Rounds } from './rounds.js';
+import { parseSite, type Site } from './site.js';
+import { submit } from './submit.js';
+import { listNodes, survey } from './survey.js';
+
+export interface SlurmOptions {
+  /**
+   * Names the store, such as by an id kept in it: the same for all who share the store, and for nobody else. Objects
+   * of another namespace are foreign. With `undefined`, for when the store is out of reach, every object that
+   * dispatch made for this user is ours, and none can be started.
+   */
+  readonly namespace: string | undefined;
+  /** Where `PATH` and `SLURM_CONF` come from. `process.env` by default. */
+  readonly environment?: Environment;
+  /** Allows for clock skew and a stalled controller, on top of the credential's lifetime. 30 s by default. */
+  readonly margin?: Duration;
+  /** The least time between listings under load. 1 s by default. */
+  readonly listingInterval?: Duration;
+  /** How many commands that change something may run at once. 8 by default. */
+  readonly concurrency?: number;
+  /** Lists only this user's jobs: far cheaper for a large controller, but blind to other users' foreign objects. */
+  readonly ownJobsOnly?: boolean;
+  /** The clock that deadlines are on. */
+  readonly now?: () => Instant;
+}
+
+/** A node that comes back kills what is left on it within about a second. */
+const LEFTOVERS_DIE: Duration = 3 * SECOND;
+const REFUSAL =
+  /already (finished|completing or completed)|Invalid (job|user) id|permission denied|presently disabled|pending execution/;
+
+export class SlurmBackend implements Backend, Holder, Requeuer, CessationSignal {
+  private readonly client: Client;
+  private readonly identity: Identity;
+  private readonly inherited: Environment;
+  private readonly listings: Rounds<JobId, ReadonlyMap<JobId, readonly SchedulerObject[]>>;
+  private readonly nodeListings: Rounds<void, Nodes>;
+  private readonly margin: Duration;
+  private readonly now: () => Instant;
+  private site: Site | undefined;
+
+  /** A backend that has read the cluster's settings, which `submit` needs. Throws `UnavailableError` in an outage. */
+  static async connect(options: SlurmOptions): Promise<SlurmBackend> {
+    const backend = new SlurmBackend(options);
+    const config = await backend.client.run({ program: 'scontrol', arguments: ['show', 'config'] });
+    backend.site = parseSite(stdoutOf('scontrol', config));
+    return backend;
+  }
+
+  /** Asks nothing of the controller, and serves for all but `submit`. Throws if Slurm is not on the PATH. */
+  constructor(options: SlurmOptions) {
+    const { namespace, environment = process.env, listingInterval = SECOND, ownJobsOnly = false } = options;
+    this.now = options.now ?? Date.now;
+    this.margin = options.margin ?? 30 * SECOND;
+    if (!(this.margin >= 0 && listingInterval >= 0)) {
+      throw new InvalidSpecError(
+        `margin and listingInterval must be 0 or more, not ${this.margin} and ${listingInterval}`,
+      );
+    }
+    this.client = new Client(environment, options.concurrency ?? 8, this.now);
+    this.identity = { user: process.getuid?.() ?? -1, space: namespace === undefined ? undefined : spaceOf(namespace) };
+    this.inherited = jobEnvironment(environment);
+    this.listings = new Rounds((jobs) => survey(this.client, jobs, this.identity, ownJobsOnly), listingInterval);
+    this.nodeListings = new Rounds(() => listNodes(this.client), listingInterval);
+  }
+
+  get callBound(): Duration {
+    if (!this.site) throw new DispatchError("callBound comes from the cluster's settings: use SlurmBackend.connect");
+    return this.site.credentialLifetime + this.margin;
+  }
+
+  get identityWeakened(): string | undefined {
+    return this.site?.identityWeakened;
+  }
+
+  async start(header: Header, submission: number, attempt: number, options: DeadlineOptions): Promise<Ref> {
+    const { space } = this.identity;
+    if (space === undefined) throw new RefusedError('a Slurm backend with no namespace cannot start jobs');
+    const mark = { space, submission, attempt, created: Math.floor(this.now() / SECOND) };
+    return refOf(await submit(this.client, header, mark, this.inherited, options), mark);
+  }
+
+  async find(job: JobId): Promise<readonly SchedulerObject[]> {
+    return (await this.listings.join(job)).get(job) ?? [];
+  }
+
+  async open(job: JobId, ref: Ref, options: CallOptions): Promise<void> {
+    const { state, adminHold } = await this.live(job, ref);
+    // Slurm would let a supervisor with an operator's rights lift it.
+    if (adminHold) throw new RefusedError(`an administrator holds object ${ref}`);
+    if (state === 'gated') await this.control(['release', idOf(ref)], options);
+  }
+
+  async stop(job: JobId, ref: Ref, options: CallOptions): Promise<void> {
+    const object = shown(await this.find(job), ref);
+    if (object && isLive(object)) await this.cancel(job, [object], options);
+  }
+
+  async stopJob(job: JobId, options: CallOptions): Promise<StopReport> {
+    const objects = await this.find(job);
+    const live = objects.filter(isOursAndLive);
+    if (live.length === 0) return stopReportOf(objects);
+    await this.cancel(job, live, options);
+    return stopReportOf(await this.find(job));
+  }
+
+  /** The controller itself refuses this for a job that has started, however recently. */
+  async hold(job: JobId, ref: Ref, instance: number, options: DeadlineOptions): Promise<void> {
+    await this.live(job, ref);
+    await this.update(ref, `StartTime=${beginTimeOf(instance)}`, options);
+  }
+
+  async release(job: JobId, ref: Ref, _instance: number, options: DeadlineOptions): Promise<void> {
+    const { holdInstance, restarts } = await this.live(job, ref);
+    if (holdInstance === undefined) return;
+    // A job that starts straight after its requeue fails, with its credential revoked.
+    await this.update(ref, restarts > 0 ? 'StartTime=now+5' : 'StartTime=now', options);
+  }
+
+  async requeue(job: JobId, ref: Ref, part: RequeuePart, options: DeadlineOptions): Promise<void> {
+    await this.live(job, ref);
+    if (part === 2) await this.control(['requeue', 'Incomplete', idOf(ref)], options);
+    else await this.update(ref, part === 1 ? 'Requeue=1' : 'Requeue=0', options);
+  }
+
+  restoreRequeueBit(job: JobId, ref: Ref, options: DeadlineOptions): Promise<void> {
+    return this.requeue(job, ref, 3, options);
+  }
+
+  async ceased(job: JobId, ref: Ref, { signal }: CallOptions): Promise<boolean> {
+    const created = createdAt(ref);
+    const object = shown(await this.find(job), ref);
+    if (created === undefined || (object && isLive(object))) return false;
+    if (object?.restarts === 0 && !object.unproven) return true;
+    const nodes = await this.nodeListings.join();
+    // Slurm forgets where a purged object ran, and where a requeued one ran before: any node then in service may be it.
+    const hosts =
+      object?.restarts === 0
+        ? object.nodes.map((host) => nodes.get(host))
+        : [...nodes.values()].filter((node) => (node.outOfServiceAt ?? created) >= created - this.margin);
+    if (nodes.size === 0 || hosts.some((node) => !node || node.unreachable)) return false;
+    await sleep(LEFTOVERS_DIE, undefined, { signal });
+    return true;
+  }
+
+  /** Slurm's commands take a bare id, which may by now be another job's. */
+  private async live(job: JobId, ref: Ref): Promise<SchedulerObject> {
+    const object = shown(await this.find(job), ref);
+    if (!object || !isLive(object)) throw new RefusedError(`object ${ref} ${object ? 'has ended' : 'is gone'}`);
+    return object;
+  }
+
+  private update(ref: Ref, setting: string, options: DeadlineOptions): Promise<void> {
+    return this.control(['update', `JobId=${idOf(ref)}`, setting], options);
+  }
+
+  private async control(words: readonly string[], options: CallOptions & Partial<DeadlineOptions>): Promise<void> {
+    const { signal, deadline } = options;
+    const output = await this.client.queue({ program: 'scontrol', arguments: words, signal, deadline });
+    if (output.status === 0) return;
+    const complaint = complaintOf('scontrol', output);
+    throw REFUSAL.test(output.stderr) ? new RefusedError(complaint) : new UnavailableError(complaint);
+  }
+
+  /** The ids spare a foreign object that has both the name and the user. */
+  private async cancel(job: JobId, objects: readonly SchedulerObject[], { signal }: CallOptions): Promise<void> {
+    const words = [`--name=${job}`, `--user=${this.identity.user}`, ...objects.map(({ ref }) => idOf(ref))];
+    stdoutOf('scancel', await this.client.queue({ program: 'scancel', arguments: words, signal }));
+  }
+}

@@ -1,0 +1,2 @@
+export { SlurmBackend, type SlurmOptions } from './backend.js';
+export { checkWork, type SlurmWork } from './work.js';
