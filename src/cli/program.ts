@@ -1,13 +1,14 @@
 import { createRequire } from 'node:module';
 import yargs, { type Argv } from 'yargs';
 import { DispatchError, InvalidSpecError, messageOf } from '../errors.js';
+import { InputError } from '../input/error.js';
 import { printableLines } from './text.js';
 
 /** A bad flag, argument or file. */
 export class UsageError extends DispatchError {}
 
 export function exitStatusOf(error: unknown): 1 | 2 {
-  return error instanceof UsageError || error instanceof InvalidSpecError ? 2 : 1;
+  return [UsageError, InputError, InvalidSpecError].some((type) => error instanceof type) ? 2 : 1;
 }
 
 /**
@@ -66,6 +67,7 @@ export function interruption(): AbortSignal {
 }
 
 function fail(name: string, error: unknown): void {
-  console.error(`${name}: ${printableLines(messageOf(error))}`);
+  // An input error's lines start with their file, as editors expect.
+  console.error(printableLines(error instanceof InputError ? error.message : `${name}: ${messageOf(error)}`));
   process.exitCode = exitStatusOf(error);
 }

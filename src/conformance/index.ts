@@ -1,0 +1,1 @@
+export { ownerCases, recordsCases, type StoreCase, type StoreFixture, storeCases } from './store.js';
