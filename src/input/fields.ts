@@ -61,20 +61,30 @@ export function word<const Word extends string>(noun: string, words: readonly Wo
 }
 
 /** For a JSON Schema: the shorter forms that a field also takes. */
-export const shortForms = z.registry<{ also: z.ZodType }>();
+export const shortForms = new WeakMap<z.core.$ZodType, z.ZodType>();
 
 /** A lone item is a list of one, and no value is a list of none. */
 export function list<Item extends z.ZodType>(item: Item) {
-  const items = z.array(item).register(shortForms, { also: item });
+  const items = z.array(item, { error: needs('a list') });
+  shortForms.set(items, item);
   return z.preprocess(
     (value) => (Array.isArray(value) || value === undefined ? value : value === null ? [] : [value]),
     items,
   );
 }
 
+/** Like `list`, but a lone item stays as it is. */
+export function oneOrList<Item extends z.ZodType>(item: Item) {
+  return z.union([item, z.array(item)]);
+}
+
 export interface CrossCheck {
+  /** Whether no key at all was written. */
+  readonly isEmpty: boolean;
   /** Whether the key was written, even with a wrong value. */
   given(key: string): boolean;
+  /** Whether the value at the path, or a mapping around it, has been refused. */
+  isWrong(path: Path): boolean;
   complain(path: Path, cause: string): void;
 }
 
@@ -88,24 +98,37 @@ export function mapping<Shape extends z.ZodRawShape>(
 ) {
   const keys = Object.keys(shape);
   const spell = speller(keys);
-  const otherwise = needs(`a mapping of ${keys.join(', ')}`);
+  const otherwise = needs(keys.length > 0 ? `a mapping of ${keys.join(', ')}` : 'no value');
   const object = z.strictObject(shape, {
     error: (issue) =>
       issue.code === 'unrecognized_keys' ? issue.keys.map((key) => strayKey(key, keys)).join('\n') : otherwise(issue),
   });
   const checked = object.superRefine(
     (value, context) => {
-      const wrong = new Set(context.issues.flatMap(({ path }) => (path?.length === 1 ? path : [])));
+      const wrong = new Set(
+        context.issues.flatMap(({ code, path }) => (path?.length === 1 && code !== 'unrecognized_keys' ? path : [])),
+      );
       const written = new Set(Object.keys(value));
       for (const key of wrong) Reflect.deleteProperty(value, key);
       check?.(value, {
+        isEmpty: written.size === 0 && context.issues.length === 0,
         given: (key) => written.has(key) || wrong.has(key),
+        isWrong: (sought) =>
+          context.issues.some(
+            ({ code, path }) => code !== 'unrecognized_keys' && path?.every((key, at) => key === sought[at]),
+          ),
         complain: (path, message) => context.addIssue({ code: 'custom', path: [...path], message }),
       });
     },
     { when: ({ value, issues }) => isMapping(value) && (check !== undefined || issues.length > 0) },
   );
   return z.preprocess((value) => (value === null ? {} : isMapping(value) ? respell(value, spell) : value), checked);
+}
+
+/** A mapping that may be written as the value of its main key alone, as in `pause: 2m`. */
+export function withShortForm<Long extends z.ZodType>(key: string, short: z.ZodType, long: Long) {
+  shortForms.set(long, short);
+  return z.preprocess((value) => (typeof value === 'string' ? { [key]: value } : value), long);
 }
 
 /** A second spelling of a key stays as written, and so is reported. */

@@ -2,7 +2,7 @@ import type { z } from 'zod';
 import { END_CAUSES } from '../objects.js';
 import { POLICY_DEFAULTS, type Policy } from '../record/header.js';
 import { DEFAULT_HOLD, type Duration, formatDuration } from '../time.js';
-import { duration, list, mapping, whole, word } from './fields.js';
+import { duration, list, mapping, oneOrList, whole, word } from './fields.js';
 
 export const endCause = word('cause', END_CAUSES);
 export const exitCode = whole(0, 255);
@@ -18,7 +18,7 @@ export function optionalDuration(description: string, fallback: Duration, schema
 
 const rule = mapping(
   {
-    on: list(endCause).describe('The cause, or the causes, that the rule answers.'),
+    on: oneOrList(endCause).describe('The cause, or the causes, that the rule answers.'),
     do: word('action', ['resubmit', 'hold']).describe('Submit again, or hold the job for a person.'),
     times: optional(whole(), 'How often the rule may apply.', 1),
     exitCodes: optional(list(exitCode), 'The rule applies only to these exit codes.'),

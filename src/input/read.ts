@@ -76,9 +76,15 @@ function report(issue: z.core.$ZodIssue, root: Tree, complaints: Complaints): vo
     }
     return;
   }
-  const key = issue.path.findLast((part) => typeof part === 'string');
+  if (issue.code === 'invalid_union' && issue.errors.length > 0) {
+    // Of `oneOrList`, only the form that was written matters.
+    const meant = (Array.isArray(tree.value) && issue.errors.at(-1)) || issue.errors[0] || [];
+    for (const each of meant) report({ ...each, path: [...issue.path, ...each.path] }, root, complaints);
+    return;
+  }
+  const keys = issue.path.filter((part) => typeof part === 'string').slice(-2);
   const offset = tree.value === null || tree.parts ? (tree.keyStart ?? tree.start) : tree.start;
-  complaints.add(offset, key === undefined ? issue.message : `${key}: ${issue.message}`);
+  complaints.add(offset, keys.length === 0 ? issue.message : `${keys.join('.')}: ${issue.message}`);
 }
 
 /** A path names keys as the schema spells them. Short forms leave out levels, which are skipped. */
@@ -86,9 +92,19 @@ function find(root: Tree, path: Path): Tree {
   let tree = root;
   for (const key of path) {
     if (typeof key === 'symbol' || !tree.parts) break;
-    const part = tree.parts.get(key) ?? [...tree.parts].find(([name]) => fold(`${name}`) === fold(`${key}`))?.[1];
+    const part = tree.parts.get(key) ?? byFoldedKey(tree).get(fold(`${key}`));
     if (part) tree = part;
     else if (typeof key === 'string') break;
   }
   return tree;
+}
+
+const foldedParts = new WeakMap<Tree, ReadonlyMap<string, Tree>>();
+
+/** The first spelling of a key is the one that was read. */
+function byFoldedKey(tree: Tree): ReadonlyMap<string, Tree> {
+  const parts =
+    foldedParts.get(tree) ?? new Map([...(tree.parts ?? [])].reverse().map(([key, part]) => [fold(`${key}`), part]));
+  foldedParts.set(tree, parts);
+  return parts;
 }

@@ -1,0 +1,85 @@
+import { formatDuration } from '../../src/time.js';
+import type { Scenario, ScenarioStep } from '../scenario/scenario.js';
+
+const WIDTH = 120;
+
+/** The keys whose numbers are not durations. */
+const COUNTS = new Set([
+  ...['times', 'exitCodes', 'exitCode', 'supervisors', 'supervisor', 'part', 'nth', 'facts'],
+  ...['submissions', 'attempts', 'objects', 'executions', 'live', 'zombies', 'unproven', 'stopped'],
+]);
+
+/** The steps that are written as this key's value when it is their only one. */
+const MAIN_KEY: Partial<Record<ScenarioStep['kind'], string>> = {
+  wait: 'for',
+  pause: 'for',
+  'slow-stop': 'for',
+  end: 'cause',
+  'forget-commit': 'facts',
+  until: 'expect',
+  expect: 'expect',
+};
+
+/** YAML as a person would write it. Reading it back gives an equal scenario. */
+export function printScenario({ name, about, job, world, steps, expect, violates, mutant }: Scenario): string {
+  return [
+    ...entriesOf({ name, about, mutant, violates, job, world }).map(setting),
+    ...(steps.length === 0 ? ['steps: []'] : ['steps:', ...steps.map((step) => `  - ${printStep(step)}`)]),
+    ...entriesOf({ expect }).map(setting),
+    '',
+  ].join('\n');
+}
+
+/** One step, as it stands after its dash. */
+export function printStep(step: ScenarioStep): string {
+  const { kind, ...fields } = step;
+  const entries = entriesOf(inFileOrder(step) ?? fields);
+  const [first] = entries;
+  if (first === undefined) return kind;
+  const isShort = entries.length === 1 && first[0] === MAIN_KEY[kind];
+  return `${kind}: ${isShort ? flow(...first) : braces(entries)}`;
+}
+
+function inFileOrder(step: ScenarioStep): object | undefined {
+  if (step.kind === 'fault') {
+    const { call, commit, part, is, by, times } = step;
+    return { call, commit, part, is, by, times };
+  }
+  if (step.kind !== 'until' || step.anchor === undefined) return undefined;
+  const { on, name, ...rest } = step.anchor;
+  return { [on]: name, ...rest };
+}
+
+type Entry = readonly [key: string, value: unknown];
+
+function entriesOf(mapping: object): Entry[] {
+  return Object.entries(mapping).filter(([, value]) => value !== undefined);
+}
+
+function setting([key, value]: Entry): string {
+  const line = `${key}: ${flow(key, value)}`;
+  if (line.length <= WIDTH || typeof value !== 'object' || value === null) return line;
+  return [`${key}:`, ...entriesOf(value).map((entry) => `${entry[0]}: ${flow(...entry)}`)].join('\n  ');
+}
+
+function flow(key: string, value: unknown): string {
+  if (typeof value === 'number') return COUNTS.has(key) ? `${value}` : formatDuration(value);
+  if (typeof value === 'string') return scalar(value);
+  if (Array.isArray(value)) return `[${value.map((item) => flow(key, item)).join(', ')}]`;
+  return typeof value === 'object' && value !== null ? braces(entriesOf(value)) : `${value}`;
+}
+
+function braces(entries: readonly Entry[]): string {
+  return entries.length === 0 ? '{}' : `{ ${entries.map((entry) => `${entry[0]}: ${flow(...entry)}`).join(', ')} }`;
+}
+
+/** Bare only where any YAML reader takes it for that very text. The rest is a JSON string, which YAML reads too. */
+function scalar(text: string): string {
+  const isPlain =
+    /^\p{L}[\p{L}\p{N} ,.;'()/?!-]*$/u.test(text) && !/ $|^(null|true|false|yes|no|on|off|y|n)$/i.test(text);
+  if (isPlain) return text;
+  return JSON.stringify(text).replace(
+    /[\u007f-\u009f\u2028-\u202e\ufeff\ufffe\uffff]/g,
+    (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`,
+  );
+}

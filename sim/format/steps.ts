@@ -1,0 +1,122 @@
+import { z } from 'zod';
+import { duration, flag, mapping, needs, unknownKey, whole, withShortForm, word } from '../../src/input/fields.js';
+import { endCause, exitCode, optional, optionalDuration } from '../../src/input/policy.js';
+import { isMapping } from '../../src/input/tree.js';
+import { quote, speller } from '../../src/input/words.js';
+import { DEFAULT_HOLD } from '../../src/time.js';
+import type { ScenarioStep } from '../scenario/scenario.js';
+import { MOST_SUPERVISORS } from '../world/settings.js';
+import { fault, until } from './calls.js';
+import { EXPECTATION_FIELDS } from './expectation.js';
+
+type StepKind = ScenarioStep['kind'];
+
+/** What follows each step's word. The step is that, with its `kind`. */
+type StepSchemas = { readonly [Kind in StepKind]: z.ZodType<FieldsOfStep<ScenarioStep, Kind>> };
+type FieldsOfStep<Step, Kind> = Step extends { kind: infer Own }
+  ? Kind extends Own
+    ? Omit<Step, 'kind'>
+    : never
+  : never;
+
+function operation<Shape extends z.ZodRawShape>(shape: Shape) {
+  const common = {
+    refused: optional(flag, 'The operation must be refused.', false),
+    background: optional(flag, 'Go on without waiting for the operation, whatever comes of it.', false),
+  };
+  return mapping({ ...shape, ...common }, (sound: { refused?: unknown; background?: unknown }, { complain }) => {
+    if (sound.refused && sound.background) complain(['refused'], 'cannot be checked of an operation in the background');
+  });
+}
+
+const plainOperation = operation({});
+const nothing = mapping({});
+const lasting = duration.transform((length) => ({ for: length }));
+const length = duration.describe('How long it lasts.');
+const supervisor = optional(whole(1, MOST_SUPERVISORS), 'Which supervisor.', 1);
+const onSupervisor = mapping({ supervisor });
+
+export const STEP_SCHEMAS: StepSchemas = {
+  wait: lasting.describe('Let this much time pass.'),
+  until: until.describe('Let the world run until an expectation holds, or until an event.'),
+  expect: mapping(EXPECTATION_FIELDS, (_, { isEmpty, complain }) => {
+    if (isEmpty) complain([], 'names nothing to check, as in expect: { state: running }');
+  })
+    .transform((expect) => ({ expect }))
+    .describe('Check as of now, by a look that disturbs nothing.'),
+  fault: fault.describe('Arm a fault for the next matching requests.'),
+
+  cancel: plainOperation.describe('A person cancels the job.'),
+  hold: withShortForm(
+    'for',
+    duration,
+    operation({ for: optionalDuration("The hold's deadline.", DEFAULT_HOLD) }),
+  ).describe('A person holds the job.'),
+  release: plainOperation.describe('A person ends their hold.'),
+  requeue: operation({ force: optional(flag, 'Requeue despite a shared checkpoint.', false) }).describe(
+    'A person asks for a new execution of the same object.',
+  ),
+  resubmit: plainOperation.describe('A person ends a recovery hold with a new submission.'),
+  abandon: plainOperation.describe('A person closes a submission that has no canonical object.'),
+  'emergency-stop': plainOperation.describe('A person stops every object of the job, and records nothing.'),
+
+  end: withShortForm(
+    'cause',
+    endCause,
+    mapping({ cause: endCause.describe('Why it ends.'), exitCode: optional(exitCode, "The process's exit code.") }),
+  ).describe('The running execution ends.'),
+  'lose-node': nothing.describe("The running object's node is cut off, with its process alive."),
+  'restore-node': nothing.describe('The lost node comes back.'),
+  'power-off-node': nothing.describe('The lost node is proven dead.'),
+  'admin-hold': nothing.describe('An administrator holds the waiting object.'),
+  'admin-release': nothing.describe('An administrator lifts that hold.'),
+  'set-requeue-bit': nothing.describe("Someone else sets the live object's requeue bit."),
+  'foreign-object': nothing.describe("Someone else submits an object with the job's name."),
+  purge: nothing.describe('The scheduler drops its ended objects now.'),
+  'scheduler-requeue': nothing.describe('The scheduler restarts the running object, whatever its requeue bit.'),
+  'slow-stop': lasting.describe('The running or stopping object takes this much longer to stop.'),
+  outage: mapping({ of: word('service', ['scheduler', 'store']).describe('What is out.'), for: length }).describe(
+    'From now, every call to the scheduler or the store is lost.',
+  ),
+
+  crash: onSupervisor.describe('A supervisor dies. Its requests in flight go on.'),
+  restart: onSupervisor.describe('A supervisor that crashed starts afresh.'),
+  pause: withShortForm('for', duration, mapping({ for: length, supervisor })).describe(
+    'A supervisor freezes, and then carries on where it was.',
+  ),
+
+  'admin-open': nothing.describe('Breaks an assumption: an administrator opens the gate of the newest gated object.'),
+  'forget-submit': nothing.describe(
+    'Breaks an assumption: the scheduler forgets its newest object and reuses its ref.',
+  ),
+  'forget-commit': withShortForm('facts', whole(1), mapping({ facts: optional(whole(1), 'How many.', 1) })).describe(
+    'Breaks an assumption: the store forgets the last facts that it acknowledged.',
+  ),
+  'detach-process': nothing.describe('Breaks an assumption: the running process will outlive its object.'),
+};
+
+export const STEP_KINDS = Object.keys(STEP_SCHEMAS) as readonly StepKind[];
+const kindOf = speller(STEP_KINDS);
+
+/** A step's word picks its schema. A union would try them all, and could not say which one was meant. */
+export const step = z.unknown().transform((written, context): ScenarioStep => {
+  const entries =
+    typeof written === 'string' ? [[written, null] as const] : isMapping(written) ? Object.entries(written) : [];
+  if (entries.length === 0) context.addIssue(needs('a step, such as cancel or wait: 90s')({ input: written }));
+  let read: ScenarioStep | undefined;
+  for (const [index, [name, fields]] of entries.entries()) {
+    const kind = kindOf(name);
+    const complain = (message: string) =>
+      context.addIssue({ code: 'unrecognized_keys', keys: [name], message, input: undefined });
+    if (index > 0) {
+      complain(`${quote(name)} shares a step with another word; start it with "- ", or indent it under that word`);
+    } else if (kind === undefined) {
+      complain(unknownKey('step', name, STEP_KINDS));
+    } else {
+      const { data, error } = STEP_SCHEMAS[kind].safeParse(fields);
+      for (const issue of error?.issues ?? []) context.addIssue({ ...issue, path: [kind, ...issue.path] });
+      read = { kind, ...data } as ScenarioStep;
+    }
+  }
+  return read ?? z.NEVER;
+});
