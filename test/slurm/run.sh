@@ -1,0 +1,62 @@
+#!/usr/bin/env bash
+# Starts a private Slurm cluster, runs test/slurm against it, and stops every cluster however the tests end.
+# Arguments go to vitest.
+#
+# Started by root, the cluster is root's and the tests run as `nobody`, in a copy of the checkout that this user can
+# read. Started by anyone else, that user owns both.
+set -euo pipefail
+cd "$(dirname "$0")/../.."
+PATH=$PATH:/usr/sbin:/sbin
+script=$PWD/test/slurm/slurm-cluster.sh
+
+# Slurm listens on the address of the host's name. Only root can change that name, so it is done here for all clusters.
+if [[ $EUID == 0 && $(getent ahostsv4 "$(uname -n)" | awk '{print $1}' | sort -u) != 127.0.0.1 ]]; then
+  exec unshare --uts sh -c 'hostname localhost && exec "$@"' sh "$PWD/test/slurm/run.sh" "$@"
+fi
+
+root=$(mktemp -d /tmp/slurm.XXXXXX)
+chmod 755 "$root"
+mkdir "$root/scratch"
+as_owner=()
+tests=
+
+finish() {
+  local conf
+  trap '' INT TERM
+  if [[ -n $tests ]]; then kill -KILL -- "-$tests" 2>/dev/null || true; fi
+  # `up` first: a job on a node whose daemon was killed can be stopped only once the daemon is back.
+  for conf in "$root"/scratch/*/slurm.conf; do
+    [[ -e $conf ]] || continue
+    "${as_owner[@]}" bash -c 'timeout 20 "$0" up "$1" >/dev/null; "$0" down "$1"' "$script" "${conf%/*}" &
+  done
+  "$script" down "$root/cluster" || true
+  wait
+  rm -rf "$root"
+}
+trap finish EXIT
+trap 'exit 130' INT TERM
+
+exports=$(CLUSTER_NODES=4 "$script" up "$root/cluster")
+eval "$exports"
+export SLURM_TEST_SCRATCH=$root/scratch
+
+if [[ $EUID == 0 ]]; then
+  mkdir "$root/checkout" "$root/bin"
+  cp -a package.json ./*.ts tsconfig.json dist node_modules scenarios sim src test "$root/checkout"
+  cp "$(node -p process.execPath)" "$root/bin/node"
+  chown -R nobody: "$root/checkout" "$root/bin" "$root/scratch"
+  cd "$root/checkout"
+  script=$PWD/test/slurm/slurm-cluster.sh
+  as_owner=(setpriv --reuid=nobody --regid="$(id -g nobody)" --clear-groups env USER=nobody LOGNAME=nobody
+    HOME="$root/scratch" TMPDIR="$root/scratch" PATH="$root/bin:/usr/local/bin:/usr/bin:/bin")
+  # Another user's job, for the tests of foreign objects. Its comment poses as the end of one row and the start of another.
+  export SLURM_TEST_STRANGER=stranger
+  sbatch --quiet --hold --job-name=$SLURM_TEST_STRANGER --comment=$'x\x1e\n1\x1f0\x1fRUNNING|' --output=/dev/null --wrap=true
+fi
+
+# In a process group of its own, so that nothing that the tests started outlives them.
+set -m
+"${as_owner[@]}" node node_modules/vitest/vitest.mjs run --config vitest.slurm.config.ts "$@" </dev/null &
+tests=$!
+set +m
+wait "$tests"
