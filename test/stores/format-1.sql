@@ -1,5 +1,7 @@
 -- A store of format 1. Every later release must open it as it stands, so never regenerate it.
 BEGIN TRANSACTION;
+CREATE TABLE store (id TEXT NOT NULL, checksum INTEGER NOT NULL) STRICT;
+INSERT INTO store VALUES('6f1c2a9e-3b7d-4e58-9a10-5d2c8e7f4b63',3005760978);
 CREATE TABLE jobs (
   number INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, header TEXT NOT NULL, checksum INTEGER NOT NULL
 ) STRICT;

@@ -35,6 +35,7 @@ async function expectRefusedUntouched(path, cause) {
 
 test('a store of format 1 opens whole, with every kind of fact', async () => {
   const store = await openStore(formatOne(), { now: () => Date.UTC(2026, 0, 1) });
+  expect(store.id).toBe('6f1c2a9e-3b7d-4e58-9a10-5d2c8e7f4b63');
   expect(await store.list()).toEqual(['finished', 'begun']);
   expect(await store.list({ withoutLabel: 'settled' })).toEqual(['begun']);
   const { header, facts, labels } = await store.read('finished');
@@ -142,6 +143,13 @@ test('a new store is private, even in an empty file that was not', async () => {
     await openStore(path);
     expect(statSync(path).mode & 0o777).toBe(0o600);
   }
+});
+
+test('all who share a file see one id, which no other store has', async () => {
+  const path = scratchPath();
+  const [first, second, apart] = await Promise.all([path, path, scratchPath()].map((each) => openStore(each)));
+  expect(second.id).toBe(first.id);
+  expect(apart.id).not.toBe(first.id);
 });
 
 test('a path is a path, whatever it holds', async () => {

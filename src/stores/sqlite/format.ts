@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { statSync } from 'node:fs';
 import { crc32 } from 'node:zlib';
 import type { Connection } from './connection.js';
@@ -9,6 +10,7 @@ const APPLICATION_ID = 0x44535054;
 
 // A job's state is apart from its header, so that renewing a lease does not rewrite a script.
 const SCHEMA = `
+CREATE TABLE store (id TEXT NOT NULL, checksum INTEGER NOT NULL) STRICT;
 CREATE TABLE jobs (
   number INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, header TEXT NOT NULL, checksum INTEGER NOT NULL
 ) STRICT;
@@ -24,7 +26,16 @@ PRAGMA user_version = ${FORMAT_VERSION};`;
 
 /** Another process may have been first. */
 export function initialize(connection: Connection): void {
-  if (isEmpty(connection)) connection.execute(SCHEMA);
+  if (!isEmpty(connection)) return;
+  const id = randomUUID();
+  connection.execute(SCHEMA);
+  connection.run('INSERT INTO store VALUES (?, ?)', id, crc32(id));
+}
+
+export function idOf(connection: Connection): string {
+  const [id, checksum] = connection.row<[Buffer, number]>('SELECT CAST(id AS BLOB), checksum FROM store') ?? [];
+  if (!id || checksum !== crc32(id)) throw damaged(connection.path, 'its id fails its checksum');
+  return id.toString();
 }
 
 /** By the size of the file, since SQLite takes one of a single byte for empty too, and would write over it. */

@@ -2,13 +2,14 @@ import { access, chmod, constants, stat, writeFile } from 'node:fs/promises';
 import type { Duration } from '../../time.js';
 import { Connection } from './connection.js';
 import { refusalOf, StoreFileError } from './errors.js';
-import { checkFormat, checkIntegrity, initialize, isEmpty } from './format.js';
+import { checkFormat, checkIntegrity, idOf, initialize, isEmpty } from './format.js';
 import { Transactions } from './transactions.js';
 
 /** Records hold scripts, and whoever can write one can run code as the supervisor. */
 const PRIVATE = 0o600;
 
 export interface OpenFile {
+  readonly id: string;
   readonly connection: Connection;
   readonly transactions: Transactions;
 }
@@ -26,8 +27,11 @@ export async function openFile(path: string, create: boolean, busyTimeout: Durat
       await chmod(path, PRIVATE);
       await transactions.run('write', () => initialize(connection));
     }
-    await transactions.run('read', () => checkIntegrity(connection));
-    return { connection, transactions };
+    const id = await transactions.run('read', () => {
+      checkIntegrity(connection);
+      return idOf(connection);
+    });
+    return { id, connection, transactions };
   } catch (error) {
     await transactions?.close();
     throw refusalOf(path, error);

@@ -22,13 +22,18 @@ const BUSY_TIMEOUT: Duration = 8 * SECOND;
 
 /** Records in one SQLite file, which several processes may share. A write is on disk when it returns. */
 export class SqliteStore implements Records, Owner {
+  /** Drawn when the file was made. It tells this store's objects in a scheduler from another store's. */
+  readonly id: string;
+  readonly path: string;
   private readonly tables: Tables;
   private readonly transactions: Transactions;
 
   private constructor(
-    { connection, transactions }: OpenFile,
+    { id, connection, transactions }: OpenFile,
     private readonly now: () => Instant,
   ) {
+    this.id = id;
+    this.path = connection.path;
     this.tables = new Tables(connection);
     this.transactions = transactions;
   }

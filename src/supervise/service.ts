@@ -1,0 +1,121 @@
+import { setTimeout } from 'node:timers/promises';
+import { DamagedStoreError, messageOf } from '../errors.js';
+import type { JobId } from '../objects.js';
+import { SETTLED_LABEL } from './agenda.js';
+import { type RunOptions, SUPERVISOR_DEFAULTS, Supervisor, type SupervisorOptions } from './supervisor.js';
+
+export type ServiceEvent = Readonly<
+  | { kind: 'found' | 'settled'; job: JobId }
+  | { kind: 'set-aside'; job: JobId; reason: string }
+  | { kind: 'list-failed'; reason: string }
+>;
+
+export interface ServiceOptions extends SupervisorOptions {
+  readonly onEvent?: (event: ServiceEvent) => void;
+}
+
+export interface ServeOptions extends RunOptions {
+  /** Only these jobs, until they have settled. By default, every unsettled job and each new one. */
+  readonly jobs?: readonly JobId[];
+  /** Return once no job is left. */
+  readonly untilSettled?: boolean;
+}
+
+/** Supervises many jobs, each by itself, so that one's trouble never holds up another. One run at a time. */
+export class Service {
+  private readonly supervisor: Supervisor;
+  private readonly running = new Map<JobId, { readonly controller: AbortController; readonly ended: Promise<void> }>();
+  /** The jobs whose supervision last ended in an error, with its message. */
+  private readonly setAside = new Map<JobId, string>();
+  private readonly settledSinceList = new Set<JobId>();
+  /** Cuts short the sleep between two lists. */
+  private sleep = new AbortController();
+
+  constructor(private readonly options: ServiceOptions) {
+    this.supervisor = new Supervisor({
+      ...options,
+      onFailure: (job, request, failure) => {
+        options.onFailure?.(job, request, failure);
+        if (failure.kind === 'refused' && (request.kind === 'acquire' || request.kind === 'read')) this.examine(job);
+      },
+    });
+  }
+
+  /**
+   * Runs until it is done or its signal aborts, and returns the jobs that it had to set aside. A service with no
+   * end tries those again at each poll.
+   */
+  async run({ jobs, untilSettled = false, signal }: ServeOptions = {}): Promise<JobId[]> {
+    const stop = () => {
+      this.sleep.abort();
+      for (const { controller } of this.running.values()) controller.abort(STOPPED);
+    };
+    signal?.addEventListener('abort', stop);
+    try {
+      if (!jobs) await this.takeUpUnsettled(untilSettled, signal);
+      else if (!signal?.aborted) for (const job of jobs) this.takeUp(job);
+      await Promise.all([...this.running.values()].map(({ ended }) => ended));
+      return [...this.setAside.keys()];
+    } finally {
+      signal?.removeEventListener('abort', stop);
+    }
+  }
+
+  private async takeUpUnsettled(untilSettled: boolean, signal: AbortSignal | undefined): Promise<void> {
+    for (;;) {
+      this.sleep = new AbortController();
+      const listed = await this.unsettled();
+      if (signal?.aborted) return;
+      for (const job of listed ?? []) if (!(untilSettled && this.setAside.has(job))) this.takeUp(job);
+      if (untilSettled && listed && this.running.size === 0) return;
+      await setTimeout(this.options.poll ?? SUPERVISOR_DEFAULTS.poll, undefined, { signal: this.sleep.signal }).catch(
+        () => {},
+      );
+    }
+  }
+
+  private async unsettled(): Promise<readonly JobId[] | undefined> {
+    this.settledSinceList.clear();
+    try {
+      const listed = await this.options.store.list({ withoutLabel: SETTLED_LABEL });
+      return listed.filter((job) => !this.settledSinceList.has(job));
+    } catch (error) {
+      this.options.onEvent?.({ kind: 'list-failed', reason: messageOf(error) });
+      return undefined;
+    }
+  }
+
+  private takeUp(job: JobId): void {
+    if (this.running.has(job)) return;
+    if (!this.setAside.has(job)) this.options.onEvent?.({ kind: 'found', job });
+    const controller = new AbortController();
+    const ended = this.serve(job, controller.signal).finally(() => {
+      this.running.delete(job);
+      if (this.running.size === 0 && !this.setAside.has(job)) this.sleep.abort();
+    });
+    this.running.set(job, { controller, ended });
+  }
+
+  private async serve(job: JobId, signal: AbortSignal): Promise<void> {
+    try {
+      await this.supervisor.serve(job, { signal });
+      this.setAside.delete(job);
+      this.settledSinceList.add(job);
+      this.options.onEvent?.({ kind: 'settled', job });
+    } catch (error) {
+      const reason = messageOf(error);
+      if (error === STOPPED || this.setAside.get(job) === reason) return;
+      this.setAside.set(job, reason);
+      this.options.onEvent?.({ kind: 'set-aside', job, reason });
+    }
+  }
+
+  /** A supervisor waits out any failure of the store, and damage does not pass. */
+  private examine(job: JobId): void {
+    this.options.store.read(job).catch((error: unknown) => {
+      if (error instanceof DamagedStoreError) this.running.get(job)?.controller.abort(error);
+    });
+  }
+}
+
+const STOPPED = Symbol('stopped');
