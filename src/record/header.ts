@@ -85,12 +85,13 @@ export function headerFor(
       `a job id is 1 to 128 letters, digits, '.', '_' or '-', and starts with a letter or digit: ${JSON.stringify(spec.id)}`,
     );
   }
+  if (spec.supersedes === spec.id) invalid(`job ${spec.id} cannot supersede itself; give the new job another id`);
   const header: Header = {
     id: spec.id,
     name: spec.name ?? '',
     work: spec.work ?? null,
     supersedes: spec.supersedes ?? '',
-    plan: { rules: (spec.rules ?? []).map(ruleFor), identityWeakened: backend.identityWeakened ?? '' },
+    plan: { rules: list('rules', spec.rules ?? []).map(ruleFor), identityWeakened: backend.identityWeakened ?? '' },
     checkpoint: oneOf('checkpoint', spec.checkpoint ?? POLICY_DEFAULTS.checkpoint, ['private', 'shared']),
     nodeLossWindow: whole('nodeLossWindow', spec.nodeLossWindow ?? POLICY_DEFAULTS.nodeLossWindow),
     unresolvedAge: whole('unresolvedAge', spec.unresolvedAge ?? POLICY_DEFAULTS.unresolvedAge),
@@ -119,7 +120,10 @@ function ruleFor(spec: RuleSpec, index: number): Rule {
     on: causes.map((cause) => oneOf(`${name}: 'on'`, cause, END_CAUSES)),
     do: oneOf(`${name}: 'do'`, spec.do, ['resubmit', 'hold']),
     times: whole(`${name}: 'times'`, spec.times ?? 1),
-    exitCodes: spec.exitCodes?.map((code) => whole(`${name}: an exit code`, code)),
+    exitCodes:
+      spec.exitCodes === undefined
+        ? undefined
+        : list(`${name}: 'exitCodes'`, spec.exitCodes).map((code) => whole(`${name}: an exit code`, code)),
     after: whole(`${name}: 'after'`, spec.after ?? 0),
     for: whole(`${name}: 'for'`, spec.for ?? DEFAULT_HOLD),
   };
@@ -127,6 +131,11 @@ function ruleFor(spec: RuleSpec, index: number): Rule {
 
 function whole(name: string, value: number): number {
   if (!Number.isSafeInteger(value) || value < 0) invalid(`${name} must be a whole number, 0 or more, not ${value}`);
+  return value;
+}
+
+function list<Item>(name: string, value: readonly Item[]): readonly Item[] {
+  if (!Array.isArray(value)) invalid(`${name} must be a list, not ${JSON.stringify(value)}`);
   return value;
 }
 
