@@ -58,7 +58,10 @@ export function beginPass(settings: PassSettings, lease?: Lease): Pass {
 export function resumePass(before: Pass, result: Result, now: Instant, next: Next): Pass {
   const { request, settings } = before;
   const pass = draftPass(before);
-  if (result.kind === 'not-found') return exit(pass, 'not-found');
+  // Only the store can say that the record is missing, and every pass asks it one of these first.
+  if (result.kind === 'not-found' && (request.kind === 'acquire' || request.kind === 'read')) {
+    return exit(pass, 'not-found');
+  }
   switch (request.kind) {
     case 'sleep':
       return beginPass(settings, pass.lease);
