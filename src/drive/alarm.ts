@@ -20,7 +20,7 @@ export class Alarm {
 
   /** Returns at once if the watch has sent something since the last sleep, as the pass may have missed it. */
   async sleep(duration: Duration): Promise<void> {
-    if (!this.rung) {
+    if (!this.rung && !this.signal?.aborted) {
       let timer: NodeJS.Timeout | undefined;
       await new Promise<void>((resolve) => {
         this.wakeUp = resolve;
