@@ -117,9 +117,9 @@ export type ClusterStep = Readonly<
   | { kind: 'outage'; of: 'scheduler' | 'store'; for: Duration }
 >;
 
-/** `supervisor` counts from 1, and is 1 by default. */
+/** `supervisor` counts from 1, and is 1 by default. A crash with `for` restarts by itself after that long. */
 export type SupervisorStep = Readonly<
-  { supervisor?: number } & ({ kind: 'crash' | 'restart' } | { kind: 'pause'; for: Duration })
+  { supervisor?: number } & ({ kind: 'crash'; for?: Duration } | { kind: 'restart' } | { kind: 'pause'; for: Duration })
 >;
 
 /** Each breaks an assumption of the protocol, as do a Find that omits, a call later than its bound and too much skew. */

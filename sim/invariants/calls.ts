@@ -1,0 +1,132 @@
+import type { DeadlineRequest, PortRequest } from '../../src/drive/requests.js';
+import type { Ref } from '../../src/objects.js';
+import { type Fact, isEvidence } from '../../src/record/facts.js';
+import { CALL_DEADLINE, type Instant } from '../../src/time.js';
+import type { Actor, Flight } from '../world/actor.js';
+import type { Invariant } from '../world/hooks.js';
+import { formatClock } from '../world/trace.js';
+import type { World } from '../world/world.js';
+import type { OpenCall } from './ledger.js';
+
+// The discipline of commits and calls.
+
+export function openCall(
+  calls: readonly OpenCall[],
+  kind: OpenCall['kind'],
+  ref: Ref,
+  at: Instant,
+): OpenCall | undefined {
+  return calls.find((call) => call.kind === kind && call.ref === ref && at < call.until);
+}
+
+/** A requeue has set the object's bit, and its second part is on its way or can still be sent. */
+function isHalfRequeued({ actors, strays, now }: World, ref: Ref): boolean {
+  const isPart = (part: number, request: Actor['machine']['request']) =>
+    request.kind === 'requeue' && request.ref === ref && request.part === part;
+  return (
+    strays.some(({ request }) => isPart(2, request)) ||
+    actors.some(({ machine: { request }, stage, flight, result, skew }) => {
+      if (isPart(2, request)) return stage === 'ready' || flight !== undefined;
+      const hasLanded = isPart(1, request) && stage === 'waiting' && result.kind === 'done';
+      return hasLanded && now + skew <= (request as DeadlineRequest).deadline;
+    })
+  );
+}
+
+function waitsOut(kind: 'requeue' | 'restore', other: 'requeue' | 'restore') {
+  return ({ ledger, now }: World, { ref }: { ref: Ref }, { skew }: Flight) => {
+    const call = openCall(ledger.calls, other, ref, now + skew);
+    return (
+      call &&
+      `A ${kind} of object ${ref} was asked for while a ${other} of it could land until ${formatClock(call.until)}.`
+    );
+  };
+}
+
+export const noRestoreRacingRequeue: Invariant = {
+  commit: { 'restore-call': waitsOut('restore', 'requeue'), 'requeue-call': waitsOut('requeue', 'restore') },
+  lands: {
+    restore: (world, { request: { ref } }, result) =>
+      result.kind === 'done' &&
+      isHalfRequeued(world, ref) &&
+      `A restore cleared the bit on object ${ref} between the first two parts of the requeue that had set it.`,
+  },
+};
+
+export const restoreOnFreshFind: Invariant = {
+  commit: {
+    'restore-call'(_, { ref }, { callsThen, findSentAt }) {
+      const call = openCall(callsThen, 'requeue', ref, findSentAt) ?? openCall(callsThen, 'restore', ref, findSentAt);
+      return (
+        call &&
+        `A restore of object ${ref} rests on a Find sent at ${formatClock(findSentAt)}, when a ${call.kind} could land until ${formatClock(call.until)}.`
+      );
+    },
+  },
+};
+
+function isIntentOf(fact: Fact | undefined, request: PortRequest): boolean {
+  switch (request.kind) {
+    case 'start':
+      return fact?.kind === 'attempt' && fact.submission === request.submission && fact.attempt === request.attempt;
+    case 'open':
+      return fact?.kind === 'opening' && fact.ref === request.ref;
+    case 'hold':
+    case 'release':
+      return fact?.kind === 'hold-call' && fact.op === request.kind && fact.call === request.call;
+    default:
+      return fact?.kind === `${request.kind}-call` && 'call' in fact && 'call' in request && fact.call === request.call;
+  }
+}
+
+function isCommitted(_: World, { request }: Flight, { decision, name }: Actor): string | false {
+  return (
+    !isIntentOf(decision, request) && `A ${request.kind} call was sent by ${name} before its intent was in the record.`
+  );
+}
+
+export const intentBeforeCall: Invariant = {
+  call: {
+    start: isCommitted,
+    open: isCommitted,
+    hold: isCommitted,
+    release: isCommitted,
+    requeue: isCommitted,
+    restore: isCommitted,
+  },
+};
+
+function keepsDeadline({ now }: World, { request }: Flight, { decision, skew }: Actor): string | false {
+  if (!decision || !isIntentOf(decision, request)) return false;
+  const deadline = 'deadline' in decision ? decision.deadline : decision.at + CALL_DEADLINE;
+  return (
+    now + skew > deadline &&
+    `A ${request.kind} call was sent at ${formatClock(now + skew)}, after its deadline of ${formatClock(deadline)}.`
+  );
+}
+
+export const timesTrue: Invariant = {
+  next: (_, { discovery: { findAt } }, { findSentAt }) =>
+    findAt > findSentAt &&
+    `A Find sent at ${formatClock(findSentAt)} was taken to show how things stood at ${formatClock(findAt)}.`,
+  call: {
+    start: keepsDeadline,
+    hold: keepsDeadline,
+    release: keepsDeadline,
+    requeue: keepsDeadline,
+    restore: keepsDeadline,
+  },
+};
+
+export const fencedDecisions: Invariant = {
+  commit: {
+    any({ store, settings }, fact, { basis, sender, byPerson }) {
+      const revision = store.job.revision - 1;
+      const lacksLease = settings.leases && !byPerson && store.ownership.holder !== sender;
+      if ((revision === basis && !lacksLease) || isEvidence(fact)) return undefined;
+      const decision = `The ${fact.kind} decision of ${sender} landed`;
+      if (lacksLease) return `${decision} while ${store.ownership.holder ?? 'nobody'} held the lease.`;
+      return `${decision} on revision ${revision}, but was made on revision ${basis}.`;
+    },
+  },
+};

@@ -1,0 +1,51 @@
+import type { FlightOf, Invariant } from '../world/hooks.js';
+import { formatClock } from '../world/trace.js';
+import type { World } from '../world/world.js';
+
+function landsInOrder({ ledger }: World, { request }: FlightOf<'hold' | 'release'>): string | false {
+  const { newestHold } = ledger.notesOn(request.ref);
+  return (
+    request.instance < newestHold &&
+    `A ${request.kind} call of hold ${request.instance} landed on object ${request.ref} after hold ${newestHold} was placed there.`
+  );
+}
+
+export const holdOrder: Invariant = {
+  commit: {
+    'hold-call'({ ledger, now }, { op, ref, instance }, { skew }) {
+      if (op !== 'hold') return undefined;
+      const older = ledger.calls.find(
+        (call) => call.ref === ref && call.instance > 0 && call.instance < instance && now + skew < call.until,
+      );
+      return (
+        older &&
+        `Hold ${instance} was sent to object ${ref} while a ${older.kind} call of hold ${older.instance} could land until ${formatClock(older.until)}.`
+      );
+    },
+  },
+  lands: { hold: landsInOrder, release: landsInOrder },
+};
+
+export const holdRespected: Invariant = {
+  commit: {
+    opening({ ledger, scheduler }, { ref }) {
+      if (ledger.recoveryHold) return `Object ${ref} was opened under a recovery hold.`;
+      const object = scheduler.find(ref);
+      return (
+        ledger.hold !== undefined &&
+        object?.isOursAndLive &&
+        object.holdInstance !== ledger.hold &&
+        `Object ${ref} was opened while the job was held, without hold ${ledger.hold} on it.`
+      );
+    },
+    authorize: ({ ledger }, { submission }) =>
+      ledger.recoveryHold && `Submission ${submission} was authorized under a recovery hold.`,
+  },
+  cluster({ ledger, scheduler }) {
+    if (ledger.hold === undefined) return undefined;
+    const object = scheduler.objects.find(
+      ({ state, ref }) => state === 'running' && ledger.notesOn(ref).holdSeen === ledger.hold,
+    );
+    return object && `Object ${object.ref} began to run although hold ${ledger.hold} is in force and was seen on it.`;
+  },
+};

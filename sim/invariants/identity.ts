@@ -1,0 +1,114 @@
+import type { Ref } from '../../src/objects.js';
+import type { Flight } from '../world/actor.js';
+import type { Invariant } from '../world/hooks.js';
+import { formatClock } from '../world/trace.js';
+import type { World } from '../world/world.js';
+
+// One copy of the job at a time.
+
+export const singleCanonical: Invariant = {
+  commit: {
+    canonical({ ledger }, { ref, submission }) {
+      if (submission !== ledger.submission || ledger.abandoned) {
+        return `Object ${ref} was made canonical for submission ${submission}, which is closed.`;
+      }
+      return (
+        ledger.canonical !== undefined &&
+        `Object ${ref} was made canonical for submission ${submission}, which already had object ${ledger.canonical}.`
+      );
+    },
+  },
+};
+
+export const onlyCanonicalRuns: Invariant = {
+  commit: {
+    opening: ({ ledger }, { ref }) =>
+      ref !== ledger.canonical && `An opening was committed for object ${ref}, which is not the canonical object.`,
+  },
+  cluster({ scheduler, ledger }) {
+    for (const { gateOpen, foreign, ref } of scheduler.objects) {
+      if (!gateOpen || foreign) continue;
+      const { chosen, opened } = ledger.notesOn(ref);
+      if (!chosen || !opened)
+        return `Object ${ref} left its gate with no ${chosen ? 'opening' : 'canonical'} decision.`;
+    }
+    return undefined;
+  },
+};
+
+export const singleExecution: Invariant = {
+  cluster({ scheduler }) {
+    let first: Ref | undefined;
+    for (const { isExecuting, ref } of scheduler.objects) {
+      if (isExecuting && first !== undefined) return `The scheduler runs objects ${first} and ${ref} at once.`;
+      if (isExecuting) first = ref;
+    }
+    return undefined;
+  },
+};
+
+export const singleCheckpointWriter: Invariant = {
+  cluster({ scheduler, store, ledger }) {
+    if (store.job.header.checkpoint !== 'shared') return undefined;
+    if (scheduler.zombies.length === 0 && scheduler.objects.length < 2) return undefined;
+    const writers = [
+      ...scheduler.zombies,
+      ...scheduler.objects
+        .filter(({ completesAt }) => completesAt !== undefined)
+        .map(({ ref, nodes }) => ({ ref, node: nodes[0] })),
+    ];
+    const newest = writers.pop();
+    const older = writers.find(({ ref }) => !ledger.notesOn(ref).excused);
+    return (
+      older &&
+      `Object ${newest?.ref} runs on ${newest?.node} while the process of object ${older.ref} still runs on ${older.node}, and both write the shared checkpoint.`
+    );
+  },
+};
+
+export const gateWaits: Invariant = {
+  commit: {
+    opening({ scheduler, ledger, now }, { ref }, { objectsThen, skew }) {
+      if (ledger.notesOn(ref).opened) return undefined;
+      // A duplicate that lands after the Find is one that nobody could have waited for.
+      const rival = scheduler.objects.find(
+        (object) => object.isOursAndLive && object.ref !== ref && object.serial <= objectsThen,
+      );
+      if (rival)
+        return `Object ${ref} was opened while object ${rival.ref}, of submission ${rival.submission}, was still ${rival.state}.`;
+      const requeue = ledger.calls.find(
+        (call) => call.kind === 'requeue' && call.ref !== ref && now + skew < call.until,
+      );
+      return (
+        requeue &&
+        `Object ${ref} was opened while a requeue could revive object ${requeue.ref} until ${formatClock(requeue.until)}.`
+      );
+    },
+  },
+};
+
+function touchesForeign({ scheduler }: World, { request }: Flight): string | false {
+  return (
+    'ref' in request &&
+    scheduler.find(request.ref)?.foreign === true &&
+    `A ${request.kind} call was aimed at object ${request.ref}, which is not ours.`
+  );
+}
+
+const aimed = {
+  open: touchesForeign,
+  stop: touchesForeign,
+  hold: touchesForeign,
+  release: touchesForeign,
+  requeue: touchesForeign,
+  restore: touchesForeign,
+};
+
+export const foreignUntouched: Invariant = {
+  commit: {
+    canonical: ({ scheduler }, { ref }) =>
+      scheduler.find(ref)?.foreign && `Object ${ref} was made canonical, and it is not ours.`,
+  },
+  call: aimed,
+  lands: aimed,
+};

@@ -1,0 +1,122 @@
+import { SUBMIT_RETRIES } from '../../src/next/submit.js';
+import type { Cause, EndCause } from '../../src/objects.js';
+import type { Fact } from '../../src/record/facts.js';
+import type { Invariant } from '../world/hooks.js';
+import { causeBit } from '../world/true-object.js';
+import type { World } from '../world/world.js';
+
+// How a job ends, and what its plan allows.
+
+const afterCancel = ({ ledger }: World, { kind }: Fact) =>
+  ledger.cancelled && `An ${kind} decision was committed after the cancel.`;
+
+export const cancelFinal: Invariant = {
+  commit: { authorize: afterCancel, attempt: afterCancel, opening: afterCancel },
+};
+
+const afterOutcome = ({ ledger }: World, { kind }: Fact) =>
+  ledger.outcome && `An ${kind} decision was committed after the job had ${ledger.outcome}.`;
+
+export const outcomeFinal: Invariant = {
+  commit: {
+    authorize: afterOutcome,
+    attempt: afterOutcome,
+    opening: afterOutcome,
+    outcome: ({ ledger }, { outcome }) =>
+      ledger.terminal && `The job had ended as ${ledger.terminal}, and then ${outcome}.`,
+    any: ({ ledger: { terminal }, store: { job } }) =>
+      terminal && job.state !== terminal && `The job had ended as ${terminal}, and now is ${job.state}.`,
+  },
+};
+
+/** The first rule that covers this end of the canonical object and has budget left, or -1. */
+function ruleFor({ ledger, store }: World, cause: EndCause): number {
+  const exitCode = ledger.canonical === undefined ? undefined : ledger.notesOn(ledger.canonical).exitCode;
+  return store.job.header.plan.rules.findIndex(
+    (rule, index) =>
+      rule.on.includes(cause) &&
+      (rule.exitCodes?.some((code) => code === exitCode) ?? true) &&
+      (ledger.firings[index] ?? 0) < rule.times,
+  );
+}
+
+/** Why the canonical object cannot be said to have ended by this cause, if it cannot. */
+function disproof({ ledger, scheduler }: World, cause: EndCause): string | undefined {
+  const ref = ledger.canonical;
+  if (ref === undefined) return 'there is no canonical object';
+  const { endedBy, fenced } = ledger.notesOn(ref);
+  const isGone = !scheduler.find(ref);
+  if (cause === 'lost') return isGone ? undefined : `the scheduler still has object ${ref}`;
+  if (cause === 'node-loss' && fenced && (isGone || endedBy & causeBit('killed'))) return undefined;
+  return endedBy & causeBit(cause) ? undefined : `no execution of object ${ref} ended so`;
+}
+
+export const outcomeTrue: Invariant = {
+  commit: {
+    outcome(world, { outcome, cause }) {
+      const problem = falsehoodIn(world, outcome, cause);
+      return problem && `The job ${outcome} with cause ${cause}, but ${problem}.`;
+    },
+  },
+};
+
+function falsehoodIn(world: World, outcome: 'succeeded' | 'failed', cause: Cause): string | undefined {
+  const { ledger } = world;
+  if ((outcome === 'succeeded') !== (cause === 'completed'))
+    return 'a job succeeds when an execution completes, and only then';
+  if (cause === 'submit-refused') {
+    const allRefused = ledger.attempts > 0 && ledger.refusals === ledger.attempts;
+    return allRefused ? undefined : `${ledger.refusals} of ${ledger.attempts} attempts were refused`;
+  }
+  if (cause === 'cancelled' || cause === 'lost') return 'that is no reason to fail';
+  const rule = ruleFor(world, cause);
+  if (rule >= 0) return `rule ${rule + 1} covers that and has budget left`;
+  if (cause === 'killed' && ledger.canonical !== undefined && ledger.notesOn(ledger.canonical).fenced)
+    return "the kill was the fence's";
+  return disproof(world, cause);
+}
+
+function firesRightly(world: World, what: string, rule: number, cause: EndCause | undefined): string | undefined {
+  const { times = 0 } = world.store.job.header.plan.rules[rule] ?? {};
+  if ((world.ledger.firings[rule] ?? 0) >= times)
+    return `${what} is firing ${times + 1} of rule ${rule + 1}, which allows ${times}.`;
+  if (cause === undefined || ruleFor(world, cause) !== rule)
+    return `${what} fires rule ${rule + 1}, which is not the rule for ${cause}.`;
+  return undefined;
+}
+
+export const budgetRespected: Invariant = {
+  commit: {
+    attempt: ({ ledger }, { submission }) =>
+      ledger.attempts > SUBMIT_RETRIES &&
+      `Submission ${submission} made more than ${SUBMIT_RETRIES + 1} attempts that were not answered busy.`,
+    authorize(world, { submission, triggerKey, rule, cause }) {
+      const { ledger } = world;
+      const what = `Submission ${submission}`;
+      if (triggerKey === ledger.triggerKey) return `${what} answers the trigger ${triggerKey} a second time.`;
+      if (rule !== undefined) return firesRightly(world, what, rule, cause);
+      return !ledger.owed && `${what} answers neither a rule nor a person.`;
+    },
+    'hold-placed': (world, { hold }) =>
+      hold.kind === 'recovery' &&
+      hold.rule !== undefined &&
+      firesRightly(world, 'The recovery hold', hold.rule, hold.cause),
+  },
+};
+
+export const healthyRunSpared: Invariant = {
+  call: {
+    stop({ ledger, scheduler }, { request: { ref }, sender }) {
+      if (ledger.terminal || !scheduler.find(ref)?.isOursAndLive) return undefined;
+      const { chosen, fenced, endedBy } = ledger.notesOn(ref);
+      return (
+        chosen &&
+        !fenced &&
+        endedBy === 0 &&
+        `A stop was sent by ${sender} to object ${ref}, which is canonical, was not fenced and has never ended.`
+      );
+    },
+    'stop-job': ({ ledger }, { sender, byPerson }) =>
+      !byPerson && !ledger.terminal && `The job was stopped by ${sender}, though it wants to run.`,
+  },
+};

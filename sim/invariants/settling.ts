@@ -1,0 +1,77 @@
+import { isEvidence } from '../../src/record/facts.js';
+import type { Invariant } from '../world/hooks.js';
+import { hasCeased } from '../world/scheduler-calls.js';
+import { formatClock } from '../world/trace.js';
+import type { World } from '../world/world.js';
+
+function liveObject({ scheduler }: World): string | undefined {
+  const object = scheduler.objects.find(({ isOursAndLive }) => isOursAndLive);
+  return object && `object ${object.ref} is ${object.state}`;
+}
+
+export const settledIsQuiet: Invariant = {
+  commit: {
+    settled(world, _, { skew }) {
+      const { ledger, now, strays, actors } = world;
+      const live = liveObject(world);
+      if (live) return `The job settled while ${live}.`;
+      if (!ledger.terminal) return 'The job settled before it had ended.';
+      const requeue = ledger.calls.find(({ kind, until }) => kind === 'requeue' && now + skew < until);
+      if (requeue)
+        return `The job settled while a requeue could revive object ${requeue.ref} until ${formatClock(requeue.until)}.`;
+      const start = [...strays, ...actors.map(({ flight }) => flight)].find(
+        (flight) => flight?.request.kind === 'start',
+      );
+      return start && `The job settled while a start was on its way, to land at ${formatClock(start.landsAt)}.`;
+    },
+    any: ({ ledger }, fact) =>
+      ledger.settled && !isEvidence(fact) && `The ${fact.kind} decision came after the job had settled.`,
+  },
+  cluster(world) {
+    const live = world.ledger.settled && liveObject(world);
+    return live && `The job has settled, but ${live}.`;
+  },
+};
+
+/** A pass that spins is caught as it happens, by the world's count of passes. */
+export const progress: Invariant = {
+  rest(world) {
+    const problem = unfinishedBusiness(world);
+    return problem && `Nothing more will happen, but ${problem}.`;
+  },
+};
+
+function unfinishedBusiness(world: World): string | undefined {
+  const { ledger, scheduler, settings, store } = world;
+  if (settings.notifier && store.job.undelivered)
+    return `the ${store.job.undelivered.first.kind} escalation was never delivered`;
+  if (ledger.settled)
+    return store.labels.settled && store.labels.state === ledger.terminal
+      ? undefined
+      : 'the settled labels are not set';
+  if (ledger.terminal) return `the ${ledger.terminal} job has not settled`;
+  for (const { isOursAndLive, ref, state, requeueBit } of scheduler.objects) {
+    if (!isOursAndLive) continue;
+    if (ref !== ledger.canonical || ledger.recoveryHold) return `object ${ref} is left ${state}`;
+    if (requeueBit && settings.requeuer) return `the requeue bit is left set on object ${ref}`;
+  }
+  return waitsUntold(world);
+}
+
+/** A job that goes on may wait only for a person, who knows of it. */
+function waitsUntold({ ledger, scheduler, settings }: World): string | undefined {
+  const { canonical } = ledger;
+  if (ledger.owed) return 'the next submission was never authorized';
+  if (canonical === undefined)
+    return ledger.toldOfUnresolved ? undefined : `submission ${ledger.submission} has no object, and nobody was told`;
+  if (ledger.recoveryHold === 'for-cessation' && settings.cessation && hasCeased(scheduler, canonical)) {
+    return `the job waits for object ${canonical} to cease, which it has`;
+  }
+  if (ledger.recoveryHold) return ledger.toldOfRecoveryHold ? undefined : 'nobody was told of the recovery hold';
+  const object = scheduler.find(canonical);
+  if (!object?.isOursAndLive) return `nothing was done about the end of object ${canonical}`;
+  if (object.adminHold)
+    return ledger.toldOfAdminHold ? undefined : `nobody was told of the admin hold on object ${canonical}`;
+  if (ledger.hold !== undefined && object.holdInstance === ledger.hold) return undefined;
+  return `object ${canonical} is left ${object.state}${object.holdInstance === undefined ? '' : ` under hold ${object.holdInstance}`}`;
+}

@@ -1,0 +1,142 @@
+import { DONE, type PortRequest } from '../../src/drive/requests.js';
+import { NOTHING_DUE } from '../../src/next/steps.js';
+import { beginOperation, type Operation, type Order } from '../../src/operate/operation.js';
+import { beginPass, type Pass } from '../../src/supervise/pass.js';
+import { Actor } from './actor.js';
+import { callCode, happeningCode, resultCode, stepCode } from './codes.js';
+import type { NextCall } from './hooks.js';
+import type { World } from './world.js';
+
+// The synchronous driver: it feeds the core's machines their results, as the async one does in production.
+
+/** Passes in a row, with nothing from outside between them, after which a supervisor is taken to spin. */
+const MOST_PASSES = 200;
+const WAKES = happeningCode('supervisor-wakes');
+
+export function addPerson(world: World, order: Order): Actor {
+  const author = { by: 'person', operation: String(++world.operations) };
+  const person = new Actor(
+    'person',
+    world.settings.personSkew,
+    beginOperation(world.store.job.header.id, order, author),
+    true,
+  );
+  person.due = world.now;
+  // People go before supervisors at a tie, and among themselves in order of arrival.
+  world.actors.splice(world.actors.length - world.settings.supervisors, 0, person);
+  return person;
+}
+
+export function startSupervisor(world: World, actor: Actor): void {
+  actor.idleAt = -1;
+  proceed(world, actor, beginPass((actor.machine as Pass).settings));
+}
+
+export function takeReply(world: World, actor: Actor): void {
+  const { harness } = world;
+  const { machine, result, flightId } = actor;
+  const request = machine.request as PortRequest;
+  const now = world.now + actor.skew;
+  world.mark('reply', request, callCode(request.kind) | (resultCode(result.kind) << 8));
+  actor.result = DONE;
+  if (result.kind === 'record') actor.revisionRead = result.job.revision;
+  if (actor.isPerson) {
+    actor.basis = actor.revisionRead;
+    const operation = harness.core.resumeOperation(machine as Operation, result, now);
+    const returns = continueOperation(world, actor, operation);
+    if (world.trace)
+      world.record({ kind: 'reply', id: flightId, actor: actor.name, request, result, next: undefined, returns });
+    return;
+  }
+  const pass = harness.core.resumePass(machine as Pass, result, now, harness.watchedNext);
+  const next = harness.lastNext;
+  if (next) watchNext(world, actor, next);
+  proceed(world, actor, pass);
+  if (world.trace)
+    world.record({ kind: 'reply', id: flightId, actor: actor.name, request, result, next, returns: undefined });
+}
+
+export function wake(world: World, actor: Actor): void {
+  world.markHappening('supervisor-wakes', WAKES);
+  if (actor.isPerson) {
+    actor.stage = 'ready';
+  } else if (actor.stage === 'down') {
+    world.stir();
+    startSupervisor(world, actor);
+  } else {
+    const pass = actor.machine as Pass;
+    const now = world.now + actor.skew;
+    // Idle polling may go on for ever.
+    if (actor.idleAt === world.changes && (pass.wake === NOTHING_DUE || now < pass.wake)) world.passes--;
+    proceed(world, actor, world.harness.core.resumePass(pass, DONE, now, world.harness.watchedNext));
+  }
+  if (world.trace) world.record({ kind: 'event', name: 'supervisor-wakes', actor: actor.name, ref: undefined });
+}
+
+function watchNext(world: World, actor: Actor, call: NextCall): void {
+  const { harness } = world;
+  harness.lastNext = undefined;
+  world.watch(harness.watchers.next, call, actor);
+  for (const step of call.steps) world.watch(harness.watchers.step[stepCode(step.kind)], step, call);
+}
+
+function proceed(world: World, actor: Actor, pass: Pass): void {
+  const { request } = pass;
+  actor.machine = pass;
+  if (request.kind === 'sleep') {
+    actor.stage = 'sleeping';
+    actor.due = Math.max(world.now, request.until - actor.skew);
+    actor.decision = undefined;
+    if (actor.changesAtStart !== world.changes || actor.idleAt === world.changes) return;
+    actor.idleAt = world.changes;
+    actor.passTook = world.now - actor.passStart;
+    world.watch(world.harness.watchers.lull);
+  } else if (request.kind !== 'exit') {
+    actor.stage = 'ready';
+    actor.due = world.now;
+    const beginsPass = pass.settings.owner ? request.kind === 'acquire' : request.kind === 'read' && !pass.recommit;
+    if (beginsPass) notePassStart(world, actor);
+  } else if (request.value === 'displaced') {
+    // The service round a displaced supervisor stands by for the lease.
+    world.noteChange();
+    startSupervisor(world, actor);
+  } else {
+    actor.stage = 'gone';
+    actor.due = undefined;
+    world.noteChange();
+  }
+}
+
+function notePassStart(world: World, actor: Actor): void {
+  actor.passStart = world.now;
+  actor.changesAtStart = world.changes;
+  actor.newsAtStart = world.news;
+  actor.decision = undefined;
+  if (++world.passes <= MOST_PASSES) return;
+  world.halt(
+    'progress',
+    `Supervisors made ${MOST_PASSES} passes with nothing happening in between, and did not come to rest.`,
+  );
+}
+
+function continueOperation(world: World, person: Actor, operation: Operation) {
+  const { request, order } = operation;
+  person.machine = operation;
+  person.stage = 'ready';
+  person.due = world.now;
+  if (request.kind !== 'exit') return undefined;
+  const exit = request.value;
+  if (exit.kind === 'unavailable' && order.kind !== 'emergency-stop') {
+    // A person who gets no answer from the store tries again, under the same id.
+    person.machine = beginOperation(operation.id, order, operation.author);
+    person.stage = 'sleeping';
+    person.due = world.now + world.settings.poll;
+    return undefined;
+  }
+  person.stage = 'gone';
+  world.actors.splice(world.actors.indexOf(person), 1);
+  if ('receipt' in exit) world.receipt = exit.receipt;
+  world.watch(world.harness.watchers.returns, exit, person);
+  world.ledger.returned(exit, person);
+  return { order, exit };
+}

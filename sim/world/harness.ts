@@ -1,0 +1,51 @@
+import { type Next, next } from '../../src/next/next.js';
+import { STEP_KINDS } from '../../src/next/steps.js';
+import { resumeOperation } from '../../src/operate/operation.js';
+import { FACT_KINDS } from '../../src/record/facts.js';
+import { resumePass } from '../../src/supervise/pass.js';
+import { CALL_NAMES } from '../scenario/scenario.js';
+import { type Invariant, type NextCall, type Probe, sortHooks, type Watchers } from './hooks.js';
+
+/** The code under test. */
+export interface Core {
+  readonly next: Next;
+  readonly resumePass: typeof resumePass;
+  readonly resumeOperation: typeof resumeOperation;
+}
+
+export const REAL_CORE: Core = { next, resumePass, resumeOperation };
+
+/** What many worlds share: a core, and what watches it. */
+export class Harness {
+  readonly watchers: Watchers;
+  readonly probeNames: readonly string[];
+  /** How often each probe has been reached, over all runs so far. */
+  readonly probeCounts: Float64Array;
+  /** Left by `watchedNext` for the world to pick up. */
+  lastNext: NextCall | undefined = undefined;
+  readonly watchedNext: Next;
+
+  constructor(
+    readonly core: Core,
+    invariants: Readonly<Record<string, Invariant>>,
+    probes: Readonly<Record<string, Probe>>,
+  ) {
+    this.watchers = sortHooks(invariants, probes, {
+      commit: FACT_KINDS,
+      call: CALL_NAMES,
+      lands: CALL_NAMES,
+      step: STEP_KINDS,
+    });
+    this.probeNames = Object.keys(probes);
+    this.probeCounts = new Float64Array(this.probeNames.length);
+    this.watchedNext = (job, discovery, now) => {
+      const steps = core.next(job, discovery, now);
+      this.lastNext = { job, discovery, now, steps };
+      return steps;
+    };
+  }
+
+  get probes(): Record<string, number> {
+    return Object.fromEntries(this.probeNames.map((name, index) => [name, this.probeCounts[index] as number]));
+  }
+}

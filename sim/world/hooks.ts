@@ -1,0 +1,97 @@
+import type { PortRequest, Result } from '../../src/drive/requests.js';
+import type { Step, StepKind, StepOf } from '../../src/next/steps.js';
+import type { Discovery } from '../../src/objects.js';
+import type { OperationExit } from '../../src/operate/operation.js';
+import type { Fact, FactKind, FactOf } from '../../src/record/facts.js';
+import type { Job } from '../../src/record/job.js';
+import type { Instant } from '../../src/time.js';
+import type { CallName } from '../scenario/scenario.js';
+import type { Actor, Flight } from './actor.js';
+import type { World } from './world.js';
+
+/** One call of `next`. */
+export interface NextCall {
+  readonly job: Job;
+  readonly discovery: Discovery;
+  readonly now: Instant;
+  readonly steps: readonly Step[];
+}
+
+export type FlightOf<Name extends CallName> = Flight & { readonly request: PortRequest & { readonly kind: Name } };
+
+/** The moments at which an invariant or a probe looks at the world. `any` stands for every kind. */
+export interface Hooks<Finding> {
+  /** A fact has been written. The ledger is still as it was before. */
+  readonly commit?: { readonly [Kind in FactKind]?: (world: World, fact: FactOf<Kind>, flight: Flight) => Finding } & {
+    readonly any?: (world: World, fact: Fact, flight: Flight) => Finding;
+  };
+  /** A request is being sent. */
+  readonly call?: { readonly [Name in CallName]?: (world: World, flight: FlightOf<Name>, sender: Actor) => Finding };
+  /** A request has landed and had its effect. */
+  readonly lands?: { readonly [Name in CallName]?: (world: World, flight: FlightOf<Name>, result: Result) => Finding };
+  /** `next` has returned this step. */
+  readonly step?: { readonly [Kind in StepKind]?: (world: World, step: StepOf<Kind>, call: NextCall) => Finding };
+  readonly next?: (world: World, call: NextCall, supervisor: Actor) => Finding;
+  /** The scheduler's truth has changed. */
+  readonly cluster?: (world: World) => Finding;
+  /** A person's operation has returned. */
+  readonly returns?: (world: World, exit: OperationExit, person: Actor) => Finding;
+  /** A supervisor has found nothing to do, or a disturbance has just happened. */
+  readonly lull?: (world: World) => Finding;
+  /** Nothing but idle polling remains. */
+  readonly rest?: (world: World) => Finding;
+  readonly event?: (world: World) => Finding;
+}
+
+/** Returns a sentence that says what is wrong, if anything is. */
+export type Invariant = Hooks<string | false | undefined>;
+/** Returns true when its situation has been reached. */
+export type Probe = Hooks<boolean | undefined>;
+
+export interface Watcher {
+  readonly name: string;
+  /** Its place among the probes, or -1 for an invariant. */
+  readonly probe: number;
+  readonly look: (world: World, first?: unknown, second?: unknown) => string | boolean | undefined;
+}
+
+type Keyed = 'commit' | 'call' | 'lands' | 'step';
+type Plain = Exclude<keyof Hooks<unknown>, Keyed>;
+
+/** Every hook, sorted by its moment, so that an event costs only the hooks that concern it. */
+export type Watchers = Readonly<Record<Keyed, readonly Watcher[][]> & Record<Plain, Watcher[]>>;
+
+export function sortHooks(
+  invariants: Readonly<Record<string, Invariant>>,
+  probes: Readonly<Record<string, Probe>>,
+  kinds: Readonly<Record<Keyed, readonly string[]>>,
+): Watchers {
+  const all: (Omit<Watcher, 'look'> & { hooks: Hooks<unknown> })[] = [
+    ...Object.entries(invariants).map(([name, hooks]) => ({ name, probe: -1, hooks })),
+    ...Object.entries(probes).map(([name, hooks], probe) => ({ name, probe, hooks })),
+  ];
+  const gather = (pick: (hooks: Hooks<unknown>) => unknown[]): Watcher[] =>
+    all.flatMap(({ name, probe, hooks }) =>
+      pick(hooks).flatMap((look) => (look ? [{ name, probe, look: look as Watcher['look'] }] : [])),
+    );
+  const plain = (moment: Plain) => gather((hooks) => [hooks[moment]]);
+  const keyed = (moment: Keyed) =>
+    kinds[moment].map((kind) =>
+      gather((hooks) => {
+        const byKind: Readonly<Record<string, unknown>> = hooks[moment] ?? {};
+        return [byKind[kind], byKind.any];
+      }),
+    );
+  return {
+    commit: keyed('commit'),
+    call: keyed('call'),
+    lands: keyed('lands'),
+    step: keyed('step'),
+    next: plain('next'),
+    cluster: plain('cluster'),
+    returns: plain('returns'),
+    lull: plain('lull'),
+    rest: plain('rest'),
+    event: plain('event'),
+  };
+}

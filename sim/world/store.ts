@@ -1,0 +1,82 @@
+import { DONE, HELD_BY_ANOTHER, type Result, type StoreRequest } from '../../src/drive/requests.js';
+import type { Labels } from '../../src/ports.js';
+import { type Chain, chainOf } from '../../src/record/collections.js';
+import { newJob } from '../../src/record/draft.js';
+import type { Fact } from '../../src/record/facts.js';
+import { fold, foldRecord } from '../../src/record/fold.js';
+import type { Header } from '../../src/record/header.js';
+import type { Job } from '../../src/record/job.js';
+import { acquired, isCurrent, type Ownership, released, UNOWNED } from '../../src/stores/lease.js';
+import type { Instant } from '../../src/time.js';
+
+const CONFLICT: Result = { kind: 'conflict', reason: 'the revision has moved' };
+const EXISTS: Result = { kind: 'conflict', reason: 'the job exists' };
+const NOT_OWNER: Result = { kind: 'not-owner', reason: "the lease's epoch has ended" };
+const NO_LABELS: Labels = {};
+
+/** One job's record. It keeps the fold, so that a read is a pointer and a copy is shallow. */
+export class SimulatedStore {
+  /** Newest first. */
+  log: Chain<Fact> = undefined;
+  ownership: Ownership = UNOWNED;
+  labels = NO_LABELS;
+
+  constructor(public job: Job) {}
+
+  static of(header: Header): SimulatedStore {
+    return new SimulatedStore(newJob(header));
+  }
+
+  get facts(): Fact[] {
+    return this.factsBetween(0, this.job.revision);
+  }
+
+  factsBetween(afterRevision: number, upToRevision: number): Fact[] {
+    const facts: Fact[] = [];
+    for (let link = this.log, revision = this.job.revision; link && revision > afterRevision; link = link.rest) {
+      if (revision-- <= upToRevision) facts.push(link.first);
+    }
+    return facts.reverse();
+  }
+
+  land(request: StoreRequest, now: Instant): Result {
+    switch (request.kind) {
+      case 'read':
+        return { kind: 'record', job: this.job };
+      case 'commit':
+        if (request.lease && !isCurrent(this.ownership, request.lease)) return NOT_OWNER;
+        if (request.revision !== this.job.revision) return CONFLICT;
+        this.job = fold(this.job, request.fact);
+        this.log = { first: request.fact, rest: this.log };
+        return DONE;
+      case 'acquire': {
+        const lease = acquired(this.ownership, request.holder, request.duration, now);
+        if (!lease) return HELD_BY_ANOTHER;
+        this.ownership = lease;
+        return { kind: 'leased', lease };
+      }
+      case 'release-lease':
+        this.ownership = released(this.ownership, request.lease);
+        return DONE;
+      case 'set-labels':
+        this.labels = this.labels === NO_LABELS ? request.labels : { ...this.labels, ...request.labels };
+        return DONE;
+      case 'create':
+        return EXISTS;
+    }
+  }
+
+  forget(count: number): void {
+    const kept = this.factsBetween(0, this.job.revision - count);
+    this.log = chainOf(kept.toReversed());
+    this.job = foldRecord(this.job.header, kept);
+  }
+
+  copy(): SimulatedStore {
+    const copy = new SimulatedStore(this.job);
+    copy.log = this.log;
+    copy.ownership = this.ownership;
+    copy.labels = this.labels;
+    return copy;
+  }
+}
