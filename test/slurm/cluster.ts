@@ -1,9 +1,11 @@
 import { execFile } from 'node:child_process';
-import { mkdtempSync, readFileSync } from 'node:fs';
+import { mkdtempSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
 
+const ENDED = 'COMPLETED,FAILED,CANCELLED,NODE_FAIL,TIMEOUT';
 const run = promisify(execFile);
 const SCRIPT = fileURLToPath(new URL('slurm-cluster.sh', import.meta.url));
 
@@ -28,6 +30,10 @@ export async function ownCluster({ nodes = 2, settings = [] as string[], auth = 
     void (await run(SCRIPT, [verb, folder], { env: { ...environment, ...shape } }));
   const signal = (daemon: string, name: NodeJS.Signals) =>
     void process.kill(Number(readFileSync(join(folder, 'run', `${daemon}.pid`), 'utf8')), name);
+  const reconfigure = (text: string) => {
+    writeFileSync(environment.SLURM_CONF, text);
+    return slurm('scontrol', ['reconfigure'], environment);
+  };
   await script('up');
   return {
     environment,
@@ -36,6 +42,13 @@ export async function ownCluster({ nodes = 2, settings = [] as string[], auth = 
     thaw: () => signal('slurmctld', 'SIGCONT'),
     killNode: (node: string) => signal(`slurmd-${node}`, 'SIGKILL'),
     restoreNodes: () => script('up'),
+    /** Slurm cannot be told to purge, so this shortens `MinJobAge` until no ended job is left. */
+    async purge() {
+      const before = readFileSync(environment.SLURM_CONF, 'utf8');
+      await reconfigure(`${before}\nMinJobAge=2\n`);
+      while (await slurm('squeue', ['--noheader', `--states=${ENDED}`], environment)) await sleep(500);
+      await reconfigure(before);
+    },
     async stop() {
       signal('slurmctld', 'SIGCONT');
       // A job on a node whose daemon was killed can be stopped only once the daemon is back.

@@ -108,45 +108,45 @@ export class SlurmBackend implements Backend, Holder, Requeuer, CessationSignal 
     return refOf(await submit(this.client, header, mark, this.inherited, options), mark);
   }
 
-  async find(job: JobId): Promise<readonly SchedulerObject[]> {
-    return (await this.listings.join(job)).get(job) ?? [];
+  async find(job: JobId, options?: CallOptions): Promise<readonly SchedulerObject[]> {
+    return (await this.listings.join(job, options?.signal)).get(job) ?? [];
   }
 
   async open(job: JobId, ref: Ref, options: CallOptions): Promise<void> {
-    const { state, adminHold } = await this.live(job, ref);
+    const { state, adminHold } = await this.live(job, ref, options);
     // Slurm would let a supervisor with an operator's rights lift it.
     if (adminHold) throw new RefusedError(`an administrator holds object ${ref}`);
     if (state === 'gated') await this.control(['release', idOf(ref)], options);
   }
 
   async stop(job: JobId, ref: Ref, options: CallOptions): Promise<void> {
-    const object = shown(await this.find(job), ref);
+    const object = shown(await this.find(job, options), ref);
     if (object && isLive(object)) await this.cancel(job, [object], options);
   }
 
   async stopJob(job: JobId, options: CallOptions): Promise<StopReport> {
-    const objects = await this.find(job);
+    const objects = await this.find(job, options);
     const live = objects.filter(isOursAndLive);
     if (live.length === 0) return stopReportOf(objects);
     await this.cancel(job, live, options);
-    return stopReportOf(await this.find(job));
+    return stopReportOf(await this.find(job, options));
   }
 
   /** The controller itself refuses this for a job that has started, however recently. */
   async hold(job: JobId, ref: Ref, instance: number, options: DeadlineOptions): Promise<void> {
-    await this.live(job, ref);
+    await this.live(job, ref, options);
     await this.update(ref, `StartTime=${beginTimeOf(instance)}`, options);
   }
 
   async release(job: JobId, ref: Ref, _instance: number, options: DeadlineOptions): Promise<void> {
-    const { holdInstance, restarts } = await this.live(job, ref);
+    const { holdInstance, restarts } = await this.live(job, ref, options);
     if (holdInstance === undefined) return;
     // A job that starts straight after its requeue fails, with its credential revoked.
     await this.update(ref, restarts > 0 ? 'StartTime=now+5' : 'StartTime=now', options);
   }
 
   async requeue(job: JobId, ref: Ref, part: RequeuePart, options: DeadlineOptions): Promise<void> {
-    await this.live(job, ref);
+    await this.live(job, ref, options);
     if (part === 2) await this.control(['requeue', 'Incomplete', idOf(ref)], options);
     else await this.update(ref, part === 1 ? 'Requeue=1' : 'Requeue=0', options);
   }
@@ -155,25 +155,25 @@ export class SlurmBackend implements Backend, Holder, Requeuer, CessationSignal 
     return this.requeue(job, ref, 3, options);
   }
 
-  async ceased(job: JobId, ref: Ref, { signal }: CallOptions): Promise<boolean> {
+  async ceased(job: JobId, ref: Ref, options: CallOptions): Promise<boolean> {
     const created = createdAt(ref);
-    const object = shown(await this.find(job), ref);
+    const object = shown(await this.find(job, options), ref);
     if (created === undefined || (object && isLive(object))) return false;
     if (object?.restarts === 0 && !object.unproven) return true;
-    const nodes = await this.nodeListings.join();
+    const nodes = await this.nodeListings.join(undefined, options.signal);
     // Slurm forgets where a purged object ran, and where a requeued one ran before: any node then in service may be it.
     const hosts =
       object?.restarts === 0
         ? object.nodes.map((host) => nodes.get(host))
         : [...nodes.values()].filter((node) => (node.outOfServiceAt ?? created) >= created - this.margin);
     if (nodes.size === 0 || hosts.some((node) => !node || node.unreachable)) return false;
-    await sleep(LEFTOVERS_DIE, undefined, { signal });
+    await sleep(LEFTOVERS_DIE, undefined, { signal: options.signal });
     return true;
   }
 
   /** Slurm's commands take a bare id, which may by now be another job's. */
-  private async live(job: JobId, ref: Ref): Promise<SchedulerObject> {
-    const object = shown(await this.find(job), ref);
+  private async live(job: JobId, ref: Ref, options: CallOptions): Promise<SchedulerObject> {
+    const object = shown(await this.find(job, options), ref);
     if (!object || !isLive(object)) throw new RefusedError(`object ${ref} ${object ? 'has ended' : 'is gone'}`);
     return object;
   }

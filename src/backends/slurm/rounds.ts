@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { UnavailableError } from '../../errors.js';
 import type { Duration } from '../../time.js';
 
 /** How many rounds may go at once after a quiet spell, so that a lone command never waits. */
@@ -19,14 +20,20 @@ export class Rounds<Key, Answer> {
     private readonly interval: Duration,
   ) {}
 
-  join(key: Key): Promise<Answer> {
+  async join(key: Key, signal?: AbortSignal): Promise<Answer> {
+    if (signal?.aborted) throw gaveUp();
     if (!this.gathering) {
       const keys = new Set<Key>();
       this.gathering = { keys, answer: this.previous.then(() => this.send(keys)) };
       this.previous = this.gathering.answer.catch(() => {});
     }
     this.gathering.keys.add(key);
-    return this.gathering.answer;
+    const { answer } = this.gathering;
+    return new Promise((resolve, reject) => {
+      const leave = () => reject(gaveUp());
+      signal?.addEventListener('abort', leave);
+      answer.then(resolve, reject).finally(() => signal?.removeEventListener('abort', leave));
+    });
   }
 
   private async send(keys: ReadonlySet<Key>): Promise<Answer> {
@@ -35,4 +42,8 @@ export class Rounds<Key, Answer> {
     this.gathering = undefined;
     return this.query(keys);
   }
+}
+
+function gaveUp(): UnavailableError {
+  return new UnavailableError("Slurm's controller did not answer in time");
 }
