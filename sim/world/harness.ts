@@ -5,6 +5,7 @@ import { FACT_KINDS } from '../../src/record/facts.js';
 import { resumePass } from '../../src/supervise/pass.js';
 import { CALL_NAMES } from '../scenario/scenario.js';
 import { type Invariant, type NextCall, type Probe, sortHooks, type Watchers } from './hooks.js';
+import type { World } from './world.js';
 
 /** The code under test. */
 export interface Core {
@@ -24,6 +25,8 @@ export class Harness {
   /** Left by `watchedNext` for the world to pick up. */
   lastNext: NextCall | undefined = undefined;
   readonly watchedNext: Next;
+  /** If set, it calls each world's `takeEvent`, and so can break off an event that never ends. */
+  guard: ((world: World) => void) | undefined = undefined;
 
   constructor(
     readonly core: Core,
@@ -33,6 +36,7 @@ export class Harness {
     this.watchers = sortHooks(invariants, probes, {
       commit: FACT_KINDS,
       call: CALL_NAMES,
+      faulted: CALL_NAMES,
       lands: CALL_NAMES,
       step: STEP_KINDS,
     });

@@ -116,8 +116,8 @@ export class World {
     }
     this.now = at;
     try {
-      this.takeEvent();
-      this.endEvent();
+      if (this.harness.guard) this.harness.guard(this);
+      else this.takeEvent();
     } catch (error) {
       this.halt('no-crash', `The code under test threw: ${messageOf(error)}${thrownAt(error)}`);
       this.events++;
@@ -125,7 +125,7 @@ export class World {
     return true;
   }
 
-  private takeEvent(): void {
+  takeEvent(): void {
     const { nextActor: actor, nextStray: stray } = this;
     if (actor) {
       if (actor.flight) land(this, actor.flight, actor);
@@ -141,6 +141,7 @@ export class World {
       this.passes = 0;
       if (this.trace) this.record({ kind: 'event', name, actor: undefined, ref });
     }
+    this.endEvent();
   }
 
   endEvent(): void {
@@ -174,7 +175,6 @@ export class World {
   noteFutileAsking(): void {
     this.changes++;
     this.futileAt = this.news;
-    this.passes = 0;
   }
 
   /** Something came from outside, so each supervisor's next pass is a real one. */
