@@ -23,6 +23,8 @@ export interface Failure extends Omit<Setback, 'kind'> {
   /** The index of the step that was being played; undefined after the last one. */
   readonly step: number | undefined;
   readonly at: Instant;
+  /** The events that had happened by then, where the run went on. */
+  readonly events?: number;
 }
 
 /** What came of one run, of a scenario or of a seed. */
@@ -87,7 +89,13 @@ export function simulate(scenario: Scenario, options: SimulateOptions = {}): Run
   const story = new Story(world, () => violates === undefined || (index > lastExpectation && intended() !== undefined));
   const failures: Failure[] = [];
   const note = (setback: Setback | undefined) => {
-    if (setback) failures.push({ ...setback, step: index < steps.length ? index : undefined, at: world.now });
+    if (setback)
+      failures.push({
+        ...setback,
+        step: index < steps.length ? index : undefined,
+        at: world.now,
+        events: world.events,
+      });
     // An unmet expectation spoils nothing that follows.
     return story.over || (setback !== undefined && setback.kind !== 'expect');
   };
