@@ -120,12 +120,13 @@ export const timesTrue: Invariant = {
 
 export const fencedDecisions: Invariant = {
   commit: {
-    any({ store, settings }, fact, { basis, sender, byPerson }) {
+    any({ store, settings }, fact, { basis, sender, byPerson, request }) {
       const revision = store.job.revision - 1;
-      const lacksLease = settings.leases && !byPerson && store.ownership.holder !== sender;
+      const holds = store.ownership.holder === sender && request.kind === 'commit' && request.lease !== undefined;
+      const lacksLease = settings.leases && !byPerson && !holds;
       if ((revision === basis && !lacksLease) || isEvidence(fact)) return undefined;
       const decision = `The ${fact.kind} decision of ${sender} landed`;
-      if (lacksLease) return `${decision} while ${store.ownership.holder ?? 'nobody'} held the lease.`;
+      if (lacksLease) return `${decision} without the lease, whose holder is ${store.ownership.holder ?? 'nobody'}.`;
       return `${decision} on revision ${revision}, but was made on revision ${basis}.`;
     },
   },

@@ -1,6 +1,7 @@
 import type { FlightOf, Invariant } from '../world/hooks.js';
 import { formatClock } from '../world/trace.js';
 import type { World } from '../world/world.js';
+import type { OpenCall } from './ledger.js';
 
 function landsInOrder({ ledger }: World, { request }: FlightOf<'hold' | 'release'>): string | false {
   const { newestHold } = ledger.notesOn(request.ref);
@@ -13,13 +14,12 @@ function landsInOrder({ ledger }: World, { request }: FlightOf<'hold' | 'release
 export const holdOrder: Invariant = {
   commit: {
     'hold-call'({ ledger, now }, { op, ref, instance }, { skew }) {
-      if (op !== 'hold') return undefined;
-      const older = ledger.calls.find(
-        (call) => call.ref === ref && call.instance > 0 && call.instance < instance && now + skew < call.until,
-      );
+      const isInTheWay = (call: OpenCall) =>
+        op === 'hold' ? call.instance > 0 && call.instance < instance : call.kind === op && call.instance === instance;
+      const other = ledger.calls.find((call) => call.ref === ref && now + skew < call.until && isInTheWay(call));
       return (
-        older &&
-        `Hold ${instance} was sent to object ${ref} while a ${older.kind} call of hold ${older.instance} could land until ${formatClock(older.until)}.`
+        other &&
+        `A ${op} call of hold ${instance} was asked for on object ${ref} while a ${other.kind} call of hold ${other.instance} could land until ${formatClock(other.until)}.`
       );
     },
   },

@@ -44,6 +44,8 @@ export class Ledger {
   recoveryHold: 'for-a-person' | 'for-cessation' | undefined = undefined;
   outcome: 'succeeded' | 'failed' | undefined = undefined;
   cancelled = false;
+  /** A sweep was recorded after every requeue call had expired. */
+  swept = false;
   settled = false;
   calls: readonly OpenCall[] = NONE;
   /** Whether a person was told of these, for the latest submission. */
@@ -135,6 +137,9 @@ export class Ledger {
         this.toldOfUnresolved ||= fact.escalation.kind === 'unresolved-submission';
         this.toldOfRecoveryHold ||= fact.escalation.kind === 'recovery-hold' || fact.escalation.kind === 'lost';
         this.toldOfAdminHold ||= fact.escalation.kind === 'admin-hold';
+        break;
+      case 'stop-job':
+        this.swept = !this.calls.some(({ kind, until }) => kind === 'requeue' && fact.at < until);
         break;
       case 'settled':
         this.settled = true;
@@ -233,6 +238,7 @@ export class Ledger {
     copy.recoveryHold = this.recoveryHold;
     copy.outcome = this.outcome;
     copy.cancelled = this.cancelled;
+    copy.swept = this.swept;
     copy.settled = this.settled;
     copy.calls = this.calls;
     copy.toldOfUnresolved = this.toldOfUnresolved;

@@ -11,6 +11,8 @@ export const receiptsTrue: Invariant = {
   cluster: (world) => (world.ledger.cleanedUpTo > 0 ? cleanupHolds(world, world.ledger.cleanedUpTo) : undefined),
   lull: statusHolds,
   commit: {
+    'verified-stopped': ({ scheduler }, { ref }) =>
+      scheduler.find(ref)?.foreign === false && `Object ${ref} was recorded as gone, but the scheduler has it.`,
     authorize: (world, fact) => fact.submission > 1 && historyShows(world, fact, 'recovering'),
     outcome: (world, fact) => !world.ledger.terminal && historyShows(world, fact, fact.outcome),
     cancel: (world, fact) => !world.ledger.terminal && historyShows(world, fact, 'cancelled'),
@@ -42,7 +44,10 @@ function receiptHolds(world: World, exit: OperationExit, person: Actor): string 
   if (exit.kind === 'cancelled' && already !== (ledger.outcome ?? 'pending')) {
     return `A cancel's receipt says already: ${already}, but the job's outcome is ${ledger.outcome ?? 'not decided'}.`;
   }
-  return cleanupComplete ? cleanupHolds(world, person.objectsThen) : undefined;
+  if (!cleanupComplete) return undefined;
+  const requeue = person.callsThen.find(({ kind, until }) => kind === 'requeue' && person.findSentAt < until);
+  if (!requeue) return cleanupHolds(world, person.objectsThen);
+  return `A cancel's receipt says that the clean-up is complete, but a requeue of object ${requeue.ref} could land after the stop was sent.`;
 }
 
 function cleanupHolds({ scheduler }: World, upTo: number): string | undefined {

@@ -19,6 +19,7 @@ export const settledIsQuiet: Invariant = {
       const requeue = ledger.calls.find(({ kind, until }) => kind === 'requeue' && now + skew < until);
       if (requeue)
         return `The job settled while a requeue could revive object ${requeue.ref} until ${formatClock(requeue.until)}.`;
+      if (ledger.cancelled && !ledger.swept) return 'The cancelled job settled with no sweep since its last requeue.';
       const start = [...strays, ...actors.map(({ flight }) => flight)].find(
         (flight) => flight?.request.kind === 'start',
       );

@@ -1,8 +1,5 @@
-import type { Core } from '../world/harness.js';
+import type { Mutant } from './mutant.js';
+import { MUTANTS_OF_MACHINES } from './of-machines.js';
+import { MUTANTS_OF_NEXT } from './of-next.js';
 
-export interface Mutant {
-  readonly mistake: string;
-  mutate(core: Core): Core;
-}
-
-export const MUTANTS: Readonly<Record<string, Mutant>> = {};
+export const MUTANTS: Readonly<Record<string, Mutant>> = { ...MUTANTS_OF_NEXT, ...MUTANTS_OF_MACHINES };

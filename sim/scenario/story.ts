@@ -49,8 +49,19 @@ export class Story {
     return this.take(step, sinceCommit) ?? this.limitReached();
   }
 
+  /** Plays steps up to the first that does not go as it says. */
+  playAll(steps: readonly ScenarioStep[]): (Setback & { readonly step: number }) | undefined {
+    for (const [index, step] of steps.entries()) {
+      if (this.over) break;
+      const setback = this.play(step);
+      if (setback) return { ...setback, step: index };
+    }
+    return undefined;
+  }
+
   /** Lets the world run on until nothing but idle polling remains. */
   finish(): Setback | undefined {
+    if (this.over) return undefined;
     restartAll(this.world);
     while (this.step(NEVER));
     const limit = this.limitReached();

@@ -66,8 +66,9 @@ export function wake(world: World, actor: Actor): void {
   } else {
     const pass = actor.machine as Pass;
     const now = world.now + actor.skew;
-    // Idle polling may go on for ever.
-    if (actor.idleAt === world.changes && (pass.wake === NOTHING_DUE || now < pass.wake)) world.passes--;
+    // Idle polling may go on for ever, and so may asking, between sleeps, whether a process has ceased.
+    if (world.futileAt === world.news) world.passes = 0;
+    else if (actor.idleAt === world.changes && (pass.wake === NOTHING_DUE || now < pass.wake)) world.passes--;
     proceed(world, actor, world.harness.core.resumePass(pass, DONE, now, world.harness.watchedNext));
   }
   if (world.trace) world.record({ kind: 'event', name: 'supervisor-wakes', actor: actor.name, ref: undefined });

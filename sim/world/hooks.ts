@@ -27,6 +27,8 @@ export interface Hooks<Finding> {
   };
   /** A request is being sent. */
   readonly call?: { readonly [Name in CallName]?: (world: World, flight: FlightOf<Name>, sender: Actor) => Finding };
+  /** A request is being sent, and a fault has taken it. */
+  readonly faulted?: { readonly [Name in CallName]?: (world: World, flight: FlightOf<Name>) => Finding };
   /** A request has landed and had its effect. */
   readonly lands?: { readonly [Name in CallName]?: (world: World, flight: FlightOf<Name>, result: Result) => Finding };
   /** `next` has returned this step. */
@@ -55,7 +57,7 @@ export interface Watcher {
   readonly look: (world: World, first?: unknown, second?: unknown) => string | boolean | undefined;
 }
 
-type Keyed = 'commit' | 'call' | 'lands' | 'step';
+type Keyed = 'commit' | 'call' | 'faulted' | 'lands' | 'step';
 type Plain = Exclude<keyof Hooks<unknown>, Keyed>;
 
 /** Every hook, sorted by its moment, so that an event costs only the hooks that concern it. */
@@ -85,6 +87,7 @@ export function sortHooks(
   return {
     commit: keyed('commit'),
     call: keyed('call'),
+    faulted: keyed('faulted'),
     lands: keyed('lands'),
     step: keyed('step'),
     next: plain('next'),

@@ -41,8 +41,8 @@ export function send(world: World, actor: Actor): void {
   const request = actor.machine.request as PortRequest;
   const { now } = world;
   const code = callCode(request.kind);
-  if (request.kind === 'find') {
-    actor.basis = actor.revisionRead;
+  if (request.kind === 'find') actor.basis = actor.revisionRead;
+  if (isLook(request, actor)) {
     actor.findSentAt = now + actor.skew;
     actor.callsThen = world.ledger.calls;
   }
@@ -73,6 +73,7 @@ export function send(world: World, actor: Actor): void {
   }
   world.mark('call', request, code | ((fault ? faultCode(fault.is) + 1 : 0) << 8));
   world.watch(world.harness.watchers.call[code], flight, actor);
+  if (fault) world.watch(world.harness.watchers.faulted[code], flight);
   if (world.trace) world.record({ kind: 'call', id: flight.id, actor: actor.name, request, fault, lost });
 }
 
@@ -85,7 +86,7 @@ export function land(world: World, flight: Flight, sender: Actor | undefined): v
   world.mark('lands', request, code | (resultCode(result.kind) << 8));
   if (sender) {
     sender.flight = undefined;
-    if (request.kind === 'find' || request.kind === 'stop-job') sender.objectsThen = world.scheduler.serial;
+    if (isLook(request, sender)) sender.objectsThen = world.scheduler.serial;
     const arrival = lost ? NEVER : replyArrival(world, fault);
     if (arrival < (sender.due as Instant)) {
       sender.due = arrival;
@@ -98,6 +99,11 @@ export function land(world: World, flight: Flight, sender: Actor | undefined): v
     world.ledger.landed(request, result);
   }
   if (world.trace) world.record({ kind: 'lands', id: flight.id, actor: flight.sender, request, result });
+}
+
+/** A supervisor decides on its Find, and a person's receipt rests on the stop by name. */
+function isLook({ kind }: PortRequest, { isPerson }: Actor): boolean {
+  return kind === (isPerson ? 'stop-job' : 'find');
 }
 
 function replyArrival({ now, settings }: World, fault: Fault | undefined): Instant {

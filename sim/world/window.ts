@@ -1,0 +1,26 @@
+import { deadlineOf, type PortRequest } from '../../src/drive/requests.js';
+import type { Duration } from '../../src/time.js';
+import type { Fault, FaultKind } from '../scenario/scenario.js';
+import { matches } from './network.js';
+import type { World } from './world.js';
+
+// For drivers that aim a fault at the request which is about to be sent.
+
+/** Call after `world.select()`. Undefined, too, if a fault that is already armed will take the request. */
+export function requestToBeSent({ nextActor, armed }: World): PortRequest | undefined {
+  if (nextActor?.stage !== 'ready') return undefined;
+  const request = nextActor.machine.request as PortRequest;
+  return armed.length > 0 && armed.some(({ fault }) => matches(fault, request)) ? undefined : request;
+}
+
+/** The most that a request sent now can be late without breaking the protocol's assumptions, if there is a limit. */
+export function mostLateness({ now, settings, mostSkew }: World, request: PortRequest): Duration | undefined {
+  const deadline = deadlineOf(request);
+  return deadline === undefined ? undefined : deadline + settings.callBound - mostSkew - settings.latency - now - 1;
+}
+
+export function faultOn(request: PortRequest, is: FaultKind, by?: Duration, times?: number): Fault {
+  if (request.kind === 'commit') return { kind: 'fault', commit: request.fact.kind, is, by, times };
+  const call = request.kind as Exclude<typeof request.kind, 'create'>;
+  return { kind: 'fault', call, part: request.kind === 'requeue' ? request.part : undefined, is, by, times };
+}
