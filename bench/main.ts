@@ -4,6 +4,7 @@ type Section = (args: readonly string[]) => void | Promise<void>;
 const sections: Readonly<Record<string, () => Promise<Section>>> = {
   twophase: async () => (await import('./twophase.js')).twophase,
   peers: async () => (await import('./peers.js')).peers,
+  store: async () => (await import('./store.js')).store,
 };
 
 const [wanted, ...args] = process.argv.slice(2);

@@ -1,6 +1,8 @@
 import { setTimeout } from 'node:timers/promises';
 import { DamagedStoreError, messageOf } from '../errors.js';
 import type { JobId } from '../objects.js';
+import type { StoredRecord } from '../ports.js';
+import { foldRecord } from '../record/fold.js';
 import { SETTLED_LABEL } from './agenda.js';
 import { type RunOptions, SUPERVISOR_DEFAULTS, Supervisor, type SupervisorOptions } from './supervisor.js';
 
@@ -28,6 +30,7 @@ export class Service {
   /** The jobs whose supervision last ended in an error, with its message. */
   private readonly setAside = new Map<JobId, string>();
   private readonly settledSinceList = new Set<JobId>();
+  private readonly examining = new Set<JobId>();
   /** Cuts short the sleep between two lists. */
   private sleep = new AbortController();
 
@@ -36,7 +39,7 @@ export class Service {
       ...options,
       onFailure: (job, request, failure) => {
         options.onFailure?.(job, request, failure);
-        if (failure.kind === 'refused' && (request.kind === 'acquire' || request.kind === 'read')) this.examine(job);
+        if (request.kind === 'acquire' || request.kind === 'read') void this.examine(job);
       },
     });
   }
@@ -110,11 +113,19 @@ export class Service {
     }
   }
 
-  /** A supervisor waits out any failure of the store, and damage does not pass. */
-  private examine(job: JobId): void {
-    this.options.store.read(job).catch((error: unknown) => {
-      if (error instanceof DamagedStoreError) this.running.get(job)?.controller.abort(error);
-    });
+  /** A supervisor waits out any failure to read a record, but damage does not pass. */
+  private async examine(job: JobId): Promise<void> {
+    if (this.examining.has(job)) return;
+    this.examining.add(job);
+    let record: StoredRecord | undefined;
+    try {
+      record = await this.options.store.read(job);
+      foldRecord(record.header, record.facts);
+    } catch (error) {
+      if (record || error instanceof DamagedStoreError) this.running.get(job)?.controller.abort(error);
+    } finally {
+      this.examining.delete(job);
+    }
   }
 }
 

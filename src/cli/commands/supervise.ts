@@ -3,7 +3,7 @@ import { SlurmBackend } from '../../backends/slurm/index.js';
 import { DispatchError } from '../../errors.js';
 import type { JobId } from '../../objects.js';
 import { Service } from '../../supervise/service.js';
-import type { Duration } from '../../time.js';
+import { type Duration, SECOND } from '../../time.js';
 import { Log } from '../log.js';
 import { notifierFor } from '../notifier.js';
 import { openStore } from '../open-store.js';
@@ -28,7 +28,7 @@ export async function supervise(flags: SuperviseFlags): Promise<void> {
   const name = `${hostname()}:${process.pid}:${crypto.randomUUID().slice(0, 8)}`;
   const log = new Log(flags);
   const service = new Service({
-    backend: new SlurmBackend({ namespace: store.id, ownJobsOnly }),
+    backend: new SlurmBackend({ namespace: store.id, ownJobsOnly, listingInterval: Math.min(SECOND, poll ?? SECOND) }),
     store,
     name,
     poll,
