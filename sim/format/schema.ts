@@ -8,7 +8,7 @@ export type JsonSchema = z.core.JSONSchema.JSONSchema;
 
 export const SCHEMA_FILE = 'scenario.schema.json';
 
-/** For editors. It has each word in its usual spelling only, and leaves the rules that relate keys to the reader. */
+/** For editors. It has each word in its usual spelling and form, and leaves the rules that relate keys to the reader. */
 export function scenarioJsonSchema(): JsonSchema {
   const bare = STEP_KINDS.filter((kind) => STEP_SCHEMAS[kind].safeParse(null).success);
   const withFields = Object.fromEntries(STEP_KINDS.map((kind) => [kind, STEP_SCHEMAS[kind].optional()]));

@@ -66,7 +66,6 @@ export const shortForms = new WeakMap<z.core.$ZodType, z.ZodType>();
 /** A lone item is a list of one, and no value is a list of none. */
 export function list<Item extends z.ZodType>(item: Item) {
   const items = z.array(item, { error: needs('a list') });
-  shortForms.set(items, item);
   return z.preprocess(
     (value) => (Array.isArray(value) || value === undefined ? value : value === null ? [] : [value]),
     items,
