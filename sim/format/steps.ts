@@ -34,7 +34,6 @@ const nothing = mapping({});
 const lasting = duration.transform((length) => ({ for: length }));
 const length = duration.describe('How long it lasts.');
 const supervisor = optional(whole(1, MOST_SUPERVISORS), 'Which supervisor.', 1);
-const onSupervisor = mapping({ supervisor });
 
 export const STEP_SCHEMAS: StepSchemas = {
   wait: lasting.describe('Let this much time pass.'),
@@ -68,7 +67,7 @@ export const STEP_SCHEMAS: StepSchemas = {
   'lose-node': nothing.describe("The running object's node is cut off, with its process alive."),
   'restore-node': nothing.describe('The lost node comes back.'),
   'power-off-node': nothing.describe('The lost node is proven dead.'),
-  'admin-hold': nothing.describe('An administrator holds the waiting object.'),
+  'admin-hold': nothing.describe('An administrator holds the live object.'),
   'admin-release': nothing.describe('An administrator lifts that hold.'),
   'set-requeue-bit': nothing.describe("Someone else sets the live object's requeue bit."),
   'foreign-object': nothing.describe("Someone else submits an object with the job's name."),
@@ -79,8 +78,10 @@ export const STEP_SCHEMAS: StepSchemas = {
     'From now, every call to the scheduler or the store is lost.',
   ),
 
-  crash: onSupervisor.describe('A supervisor dies. Its requests in flight go on.'),
-  restart: onSupervisor.describe('A supervisor that crashed starts afresh.'),
+  crash: mapping({ for: optional(duration, 'It restarts by itself after this long.'), supervisor }).describe(
+    'A supervisor dies. Its requests in flight go on.',
+  ),
+  restart: mapping({ supervisor }).describe('A supervisor that crashed starts afresh.'),
   pause: withShortForm('for', duration, mapping({ for: length, supervisor })).describe(
     'A supervisor freezes, and then carries on where it was.',
   ),

@@ -41,7 +41,8 @@ const anchor = fc.oneof(
 );
 const FIELDS = {
   ...each(['wait', 'slow-stop'], some({ for: duration })),
-  ...each(['crash', 'restart'], some({}, { supervisor: count })),
+  crash: some({}, { supervisor: count, for: duration }),
+  restart: some({}, { supervisor: count }),
   ...each(['cancel', 'release', 'abandon'], some({}, { background: flag })),
   until: fc.oneof(some({ anchor }), some({ expect: expectation })),
   expect: some({ expect: expectation }),
