@@ -1,16 +1,10 @@
 import type { PortRequest, Result } from '../../src/drive/requests.js';
-import type { FactKind } from '../../src/record/facts.js';
+import type { Fact, FactKind } from '../../src/record/facts.js';
 import type { Disturbance } from '../scenario/scenario.js';
 import type { TraceEvent } from '../world/trace.js';
+import { DETAIL, DISTURBED, ROUTINE, STORY, type Weight } from './weight.js';
 import { eventWords, type Wording } from './words/events.js';
 import { faultWords } from './words/requests.js';
-
-/** How much an entry tells: polling, a step that the story implies, a turn of the story, or a disturbance. */
-export const ROUTINE = 0;
-export const DETAIL = 1;
-export const STORY = 2;
-export const DISTURBED = 3;
-export type Weight = typeof ROUTINE | typeof DETAIL | typeof STORY | typeof DISTURBED;
 
 /** One thing that happened: a request with its landing and reply, or a single event. */
 export interface Entry {
@@ -100,4 +94,9 @@ export function entryWords(trace: readonly TraceEvent[], events: readonly number
   const fault = faultWords(first.fault);
   const isAnswer = first.fault.is === 'refused' || first.fault.is === 'busy';
   return { ...words, result: isAnswer ? fault : `${words.result}, ${fault}` };
+}
+
+export function factWrittenBy(event: TraceEvent): Fact | undefined {
+  const isWritten = event.kind === 'lands' && event.result.kind === 'done';
+  return isWritten && event.request.kind === 'commit' ? event.request.fact : undefined;
 }

@@ -5,6 +5,7 @@ import type { Fact } from '../../src/record/facts.js';
 import { DAY, HOUR, type Instant, MINUTE, SECOND } from '../../src/time.js';
 import type { Run } from '../scenario/simulate.js';
 import { formatClock, type TraceEvent } from '../world/trace.js';
+import { factWrittenBy } from './entries.js';
 import { colorsOf, columns, paragraphs } from './layout.js';
 import { eventWords } from './words/events.js';
 import { factWords, objectWords, stepWords } from './words/record.js';
@@ -52,8 +53,8 @@ export function reportMoment(run: Run, at: string, { color }: { readonly color?:
 function factsOf(past: readonly TraceEvent[]): Fact[] {
   const facts: Fact[] = [];
   for (const event of past) {
-    if (event.kind === 'lands' && event.request.kind === 'commit' && event.result.kind === 'done')
-      facts.push(event.request.fact);
+    const fact = factWrittenBy(event);
+    if (fact) facts.push(fact);
     facts.length = event.snapshot.job.revision;
   }
   return facts;

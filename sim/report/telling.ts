@@ -1,6 +1,7 @@
 import type { Disturbance } from '../scenario/scenario.js';
 import type { TraceEvent } from '../world/trace.js';
-import { DETAIL, DISTURBED, type Entry, entriesOf, entryWords, STORY, type Weight } from './entries.js';
+import { type Entry, entriesOf, entryWords } from './entries.js';
+import { DETAIL, DISTURBED, STORY, type Weight } from './weight.js';
 import type { Wording } from './words/events.js';
 
 /** One line of a short telling. */

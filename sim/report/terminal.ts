@@ -1,10 +1,11 @@
 import { printable } from '../../src/cli/text.js';
 import { printStep } from '../format/print.js';
 import type { Place, ScenarioLines } from '../format/read.js';
-import type { Expectation, Scenario } from '../scenario/scenario.js';
+import type { Expectation } from '../scenario/scenario.js';
 import type { Failure, Run } from '../scenario/simulate.js';
 import { formatClock, type TraceEvent, type Violation } from '../world/trace.js';
 import { aligned, type Colors, colorsOf, columns, indented, paragraphs, shellWord } from './layout.js';
+import { culpritOf, neededSteps, originOf, type Provenance } from './origin.js';
 import { type Brief, tell } from './telling.js';
 import { eventWords } from './words/events.js';
 import { count } from './words/record.js';
@@ -14,14 +15,10 @@ export { reportMoment } from './moment.js';
 
 // Each report takes a run that kept its trace, and returns text with no line break at its end.
 
-export interface ReportOptions {
-  readonly scenario?: Scenario | undefined;
+export interface ReportOptions extends Provenance {
   /** The file that the scenario was read from, and where in it each step is. */
   readonly file?: string | undefined;
   readonly lines?: ScenarioLines | undefined;
-  readonly seed?: number | string | undefined;
-  /** How many steps the scenario had before it was shrunk. Only then are its disturbances said to be needed. */
-  readonly shrunkFrom?: number | undefined;
   /** The file that the scenario was saved to. */
   readonly saved?: string | undefined;
   /** In place of the usual next command: its words, or a line that is quoted already. */
@@ -62,7 +59,7 @@ export function reportStory(run: Run, options: ReportOptions = {}): string {
     [headline(colors.green('✓'), options.scenario?.name ?? options.file ?? 'passed', about, colors)],
     storyLines(
       trace,
-      { here: violation && culpritOf(run, violation), mostLines: MOST_LINES.story },
+      { here: violation && culpritOf(run.trace, violation), mostLines: MOST_LINES.story },
       options,
       violation,
     ),
@@ -75,7 +72,7 @@ export function reportStory(run: Run, options: ReportOptions = {}): string {
 export function reportEvents(run: Run, { color }: ReportOptions = {}): string {
   const { dim, red } = colorsOf(color);
   const { trace, violation } = run;
-  const here = violation && culpritOf(run, violation);
+  const here = violation && culpritOf(run.trace, violation);
   const rows = trace.map((event, index) => {
     const { who, what, result } = eventWords(event);
     return [`#${index}`, formatClock(event.at), who, what, result] as const;
@@ -94,29 +91,13 @@ export function reportEvents(run: Run, { color }: ReportOptions = {}): string {
     .join('\n');
 }
 
-/** An event in which the code under test threw is not in the trace, so the one before it stands in. */
-function culpritOf({ trace }: Run, { event }: Violation): number {
-  return Math.min(event, trace.length - 1);
-}
-
 function headline(sign: string, title: string, about: readonly (string | undefined)[], { bold, dim }: Colors): string {
   const notes = printable(about.filter(Boolean).join(', '));
   return `${sign} ${bold(printable(title))}${notes && `   ${dim(notes)}`}`;
 }
 
-function originOf({ seed, shrunkFrom, scenario }: ReportOptions): (string | undefined)[] {
-  const steps = scenario?.steps.length ?? 0;
-  return [
-    seed === undefined ? undefined : `seed ${seed}`,
-    scenario?.mutant && `mutant ${scenario.mutant}`,
-    shrunkFrom === undefined || shrunkFrom <= steps
-      ? undefined
-      : `shrunk from ${count(shrunkFrom, 'step')} to ${steps}`,
-  ];
-}
-
 function violationLines(run: Run, violation: Violation, options: ReportOptions): string[] {
-  const here = culpritOf(run, violation);
+  const here = culpritOf(run.trace, violation);
   if (here < 0) return [`  ${printable(violation.message)}`];
   const brief = { here, mostLines: MOST_LINES.violation, skipsOpening: true };
   return storyLines(run.trace.slice(0, here + 1), brief, options, violation);
@@ -129,7 +110,7 @@ function storyLines(
   violation?: Violation,
 ): string[] {
   const { dim, red, yellow, bold } = colorsOf(options.color);
-  const needed = new Set<unknown>(options.shrunkFrom === undefined ? [] : options.scenario?.steps);
+  const needed = neededSteps(options);
   const lines = tell(trace, brief);
   const rows = aligned(
     lines.map(({ event, who, what, result, times, cause, isHere }) => {

@@ -1,0 +1,38 @@
+import { formatClock } from '../../world/trace.js';
+import type { PageData, PageEvent, PageState } from '../page/data.js';
+import type { Wording } from '../words/events.js';
+import { html } from './dom.js';
+
+/** How things stand just after an event. */
+export function panelOf(data: PageData, index: number, { who, what, result }: Wording): HTMLElement[] {
+  const event = data.events[index] as PageEvent;
+  const { fold, objects } = data.states[event.state] as PageState;
+  const turn = data.turns[event.turn];
+  const number = data.firstNumber + index;
+  const columns = data.knowsTruth ? 3 : 2;
+  const heads = ['', 'The record believes', 'In truth'].slice(0, columns).map((head) => html('th', '', head));
+  const compared = objects.map((row) => tableRow(row.slice(0, columns), data.knowsTruth && row[1] !== row[2]));
+  return [
+    html('time', '', `${data.knowsTruth ? `event #${number}` : `fact ${number + 1}`} · ${formatClock(event.at)}`),
+    html('p', 'now', html('b', '', who), ` ${what}`),
+    html('p', 'note', result),
+    html('h2', '', 'Objects'),
+    objects.length > 0 ? html('table', 'objects', html('tr', '', ...heads), ...compared) : html('p', 'note', 'None.'),
+    html('h2', '', 'The record'),
+    html('table', '', ...fold.map((row) => tableRow(row))),
+    ...(turn
+      ? [
+          html('h2', '', 'The last Find, and the steps of next'),
+          html(
+            'table',
+            '',
+            ...[['sent by', turn.title], ['found', turn.found], ...turn.steps].map((row) => tableRow(row)),
+          ),
+        ]
+      : []),
+  ];
+}
+
+function tableRow(cells: readonly string[], differs = false): HTMLElement {
+  return html('tr', differs ? 'differs' : '', ...cells.map((cell) => html('td', '', cell)));
+}

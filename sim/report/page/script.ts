@@ -1,0 +1,21 @@
+import { readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { dirname, join } from 'node:path';
+
+const IMPORT = /^import .* from '(\..*)';$/gm;
+
+let script: string | undefined;
+
+/** The compiled page script and what it imports, as one module. Their top-level names must all differ. */
+export function pageScript(): string {
+  // By way of the package's root, so that this also works when run from source.
+  const root = dirname(createRequire(import.meta.url).resolve('dispatch-sim/package.json'));
+  script ??= inlined(join(root, 'dist/sim/report/browser/main.js'), new Set());
+  return script;
+}
+
+function inlined(path: string, done: Set<string>): string {
+  if (done.has(path)) return '';
+  done.add(path);
+  return readFileSync(path, 'utf8').replace(IMPORT, (_, from: string) => inlined(join(dirname(path), from), done));
+}

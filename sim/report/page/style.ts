@@ -1,0 +1,89 @@
+export const STYLE = `
+:root {
+  color-scheme: light dark;
+  --paper: light-dark(#fff, #14171c); --shade: light-dark(#f6f7f9, #1b1f26); --rule: light-dark(#e2e5ea, #2d333d);
+  --ink: light-dark(#1c2330, #e3e7ee); --faint: light-dark(#667085, #939cad); --arrow: light-dark(#475467, #aab3c2);
+  --accent: light-dark(#2459d6, #7da6ff); --chosen: light-dark(#e9f0ff, #1e2b47);
+  --bad: light-dark(#c4231a, #ff8a80); --bad-wash: light-dark(#fdecea, #3a1d1d);
+  --odd: light-dark(#a85a00, #f5b455); --odd-wash: light-dark(#fff5e2, #35291a);
+  --good: light-dark(#13753c, #6fd598); --good-wash: light-dark(#e9f7ee, #172e21);
+  --mono: ui-monospace, "SF Mono", Menlo, Consolas, "DejaVu Sans Mono", monospace;
+}
+.gated { --look: #b6bdca; } .queued { --look: #6ea8f5; } .held { --look: #e3b52e; } .running { --look: #2fae68; }
+.stopping { --look: #ee8a3c; } .ended { --look: light-dark(#e1e4ea, #39404c); } .zombie { --look: #d6336c; }
+.down { --look: #ef9a94; } .window { --look: light-dark(#7b52d9, #b197fc); }
+* { box-sizing: border-box; }
+body {
+  margin: 0; height: 100vh; background: var(--paper); color: var(--ink);
+  font: 13px/1.45 system-ui, -apple-system, "Segoe UI", Roboto, "Liberation Sans", sans-serif;
+  display: grid; grid-template: "header header" auto "nav panel" auto "main panel" minmax(0, 1fr) "footer footer" auto
+    / minmax(0, 1fr) clamp(280px, 27vw, 440px);
+}
+header { grid-area: header; padding: 14px 20px; border-bottom: 1px solid var(--rule); max-height: 35vh; overflow: auto; overflow-wrap: anywhere; }
+h1 { margin: 0; font-size: 18px; }
+h1 small { margin-left: 10px; font-size: 13px; font-weight: 400; color: var(--faint); }
+.about { margin: 6px 0 0; color: var(--faint); }
+.verdict { display: flex; gap: 14px; align-items: baseline; margin: 10px 0 0; padding: 9px 14px; border-radius: 6px; font-size: 14px; }
+.verdict span { flex: 1; } .verdict b { flex: none; max-width: 40%; }
+.verdict.bad { background: var(--bad-wash); cursor: pointer; } .verdict.bad b { color: var(--bad); }
+.verdict.good { background: var(--good-wash); } .verdict.good b { color: var(--good); }
+time { font: 12px var(--mono); color: var(--faint); white-space: nowrap; }
+
+nav { grid-area: nav; display: flex; gap: 16px; align-items: center; padding: 9px 20px; }
+#views { display: flex; padding: 2px; border-radius: 7px; background: var(--shade); border: 1px solid var(--rule); }
+button { padding: 3px 12px; border: 0; border-radius: 5px; background: none; color: var(--faint); font: inherit; cursor: pointer; white-space: nowrap; }
+button[aria-pressed="true"] { background: var(--paper); color: var(--ink); font-weight: 600; box-shadow: 0 1px 2px #0003; }
+#overview { flex: 1; min-width: 0; height: 22px; border-radius: 4px; background: var(--shade); cursor: pointer; }
+#overview line { vector-effect: non-scaling-stroke; stroke-width: 2; stroke: var(--odd); }
+#overview .marked { stroke: var(--bad); stroke-width: 4; } #overview .cursor { stroke: var(--accent); }
+#overview rect { fill: var(--accent); opacity: .12; }
+
+main { grid-area: main; display: flex; flex-direction: column; min-height: 0; }
+#heads { position: relative; flex: none; height: 30px; border-bottom: 1px solid var(--rule); overflow: hidden; }
+#heads span { position: absolute; top: 4px; translate: -50%; padding: 1px 2px; font-size: 12px; font-weight: 600; text-align: center; overflow: hidden; white-space: nowrap; text-overflow: ellipsis; }
+#scroller { flex: 1; overflow: hidden auto; outline: none; }
+#sheet { position: relative; overflow: hidden; }
+#rows, #drawing { position: absolute; left: 0; width: 100%; }
+#drawing { pointer-events: none; overflow: hidden; }
+.row { display: flex; align-items: center; gap: 8px; height: var(--row); padding: 0 12px 0 20px; white-space: nowrap; cursor: pointer; }
+.row:hover { background: var(--shade); }
+.row time { flex: none; width: calc(var(--words) - 28px); }
+.row .what { overflow: hidden; text-overflow: ellipsis; }
+.row .result { flex-shrink: 4; overflow: hidden; text-overflow: ellipsis; color: var(--faint); }
+.row.routine .what { color: var(--faint); }
+.row.disturbed { background: var(--odd-wash); } .row.disturbed .result { color: var(--odd); font-weight: 600; }
+.row.chosen { background: var(--chosen); box-shadow: inset 4px 0 var(--accent); }
+.row.marked { background: var(--bad-wash); } .row.marked .what { color: var(--bad); font-weight: 600; }
+.row.fold { color: var(--faint); font-style: italic; font-size: 12px; cursor: default;
+  background: repeating-linear-gradient(135deg, var(--shade) 0 5px, var(--paper) 5px 10px); }
+.tag { flex: none; padding: 0 7px; border: 1px solid; border-radius: 9px; font-size: 11px; font-weight: 600; color: var(--odd); }
+.tag.here { background: var(--bad); border-color: var(--bad); color: var(--paper); }
+
+.lane { stroke: var(--rule); stroke-width: 2; }
+.span { fill: var(--look); pointer-events: all; }
+.span.window { fill-opacity: .2; stroke: var(--look); stroke-opacity: .55; }
+.expiry { font-size: 10.5px; fill: var(--look); paint-order: stroke; stroke: var(--paper); stroke-width: 3; stroke-linejoin: round; }
+.entry { color: var(--arrow); stroke: currentColor; fill: currentColor; stroke-width: 1.4; }
+.entry.routine { opacity: .4; } .entry.disturbed { color: var(--odd); stroke-width: 1.8; }
+.entry.chosen { color: var(--accent); opacity: 1; stroke-width: 2; } .entry.marked { color: var(--bad); stroke-width: 2.2; opacity: 1; }
+.entry .reply { stroke-width: 1; opacity: .65; } .entry .reply line { stroke-dasharray: 3 3; }
+.entry .pending line { stroke-dasharray: 7 4; } .entry polygon { stroke: none; } .entry circle { stroke: var(--paper); }
+
+aside { grid-area: panel; padding: 14px 18px; overflow: auto; background: var(--shade); border-left: 1px solid var(--rule); overflow-wrap: anywhere; }
+aside h2 { margin: 18px 0 6px; font-size: 11px; letter-spacing: .06em; text-transform: uppercase; color: var(--faint); }
+aside p { margin: 3px 0; } aside .now { font-size: 15px; } aside .note { color: var(--faint); }
+table { width: 100%; border-collapse: collapse; background: var(--paper); border: 1px solid var(--rule); }
+th, td { padding: 4px 8px; border-top: 1px solid var(--rule); text-align: left; vertical-align: top; }
+th, td:first-child { color: var(--faint); font-weight: 500; } td:first-child { width: 92px; }
+tr.differs td { background: var(--odd-wash); } tr.differs td:last-child { color: var(--odd); font-weight: 600; }
+
+footer { grid-area: footer; display: flex; flex-wrap: wrap; gap: 4px 18px; padding: 8px 20px; border-top: 1px solid var(--rule); color: var(--faint); font-size: 12px; }
+kbd { margin-right: 3px; padding: 0 5px; border: 1px solid var(--rule); border-radius: 4px; background: var(--shade); font: 11px var(--mono); }
+.legend { display: flex; flex-wrap: wrap; gap: 12px; margin-left: auto; }
+.legend i { display: inline-block; width: 9px; height: 9px; margin-right: 4px; border-radius: 2px; background: var(--look); }
+.legend .window { opacity: .45; }
+@media (max-width: 900px) {
+  body { grid-template: "header" auto "nav" auto "main" minmax(0, 3fr) "panel" minmax(0, 2fr) / minmax(0, 1fr); }
+  footer { display: none; }
+}
+`;
