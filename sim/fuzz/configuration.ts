@@ -15,7 +15,7 @@ export function drawConfiguration(dice: Dice): Configuration {
     job: {
       runs: dice.maybe([20 * SECOND, 3 * MINUTE, 30 * MINUTE, 2 * HOUR]),
       rules: drawPlan(dice),
-      checkpoint: dice.chance(0.25) ? 'shared' : undefined,
+      checkpoint: dice.chance(0.35) ? 'shared' : undefined,
       nodeLossWindow: dice.maybe([0, 20 * SECOND, 2 * MINUTE]),
       unresolvedAge: dice.maybe([150 * SECOND, 4 * MINUTE]),
       cleanupDeadline: dice.maybe([30 * SECOND, 3 * MINUTE]),

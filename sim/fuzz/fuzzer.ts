@@ -1,5 +1,6 @@
 import { type Instant, MINUTE, SECOND } from '../../src/time.js';
 import { disturb } from '../world/disturbances.js';
+import { nextDeadline } from '../world/idle.js';
 import { NEVER } from '../world/true-object.js';
 import { requestToBeSent } from '../world/window.js';
 import type { World } from '../world/world.js';
@@ -54,7 +55,7 @@ export class Fuzzer {
       if (request) {
         if (dice.chance(this.faultOdds * delicacyOf(request)))
           this.spend(disturb(world, drawFault(dice, world, request)));
-      } else if (dice.chance(this.eventOdds * heat)) {
+      } else if (dice.chance(this.eventOdds * heat * (isLookingAtDoubt(world) ? 15 : 1))) {
         this.move();
         continue;
       }
@@ -62,7 +63,7 @@ export class Fuzzer {
       const strays = world.strays.length;
       if (world.step(this.alarm)) {
         // A new state of affairs: an object has changed, or a call has been left in doubt.
-        const isNews = world.scheduler.listing !== listing || world.strays.length > strays;
+        const isNews = world.scheduler.listing !== listing || world.strays.length > strays || isFirstSightOfLoss(world);
         if (isNews && dice.chance(this.changeOdds * (world.lastHappening === 'execution-begins' ? 1 : 0.4)))
           this.setAlarm();
       } else if (this.alarm !== NEVER) {
@@ -80,6 +81,12 @@ export class Fuzzer {
 
   private setAlarm(): void {
     const { world, dice } = this;
+    const deadline = nextDeadline(world, world.now);
+    if (deadline !== NEVER && dice.chance(0.25)) {
+      // Just before something falls due.
+      this.alarm = Math.min(this.alarm, Math.max(world.now, deadline - dice.span(100, 2 * world.settings.poll)));
+      return;
+    }
     // Mostly before the cluster's next event, while the state of affairs lasts.
     const room = Math.min(world.scheduler.due - world.now, 20 * MINUTE);
     this.alarm = Math.min(this.alarm, world.now + dice.span(100, dice.chance(0.8) ? Math.max(room, 100) : 20 * MINUTE));
@@ -107,4 +114,14 @@ export class Fuzzer {
     this.hotUntil = world.events + HEAT;
     if (dice.chance(this.changeOdds)) this.alarm = Math.min(this.alarm, world.now + dice.span(SECOND, 2 * MINUTE));
   }
+}
+
+/** A Find is under way while an earlier call could still land, so what it shows may be stale by its reply. */
+function isLookingAtDoubt({ lastOn, lastRequest, ledger, now }: World): boolean {
+  return lastOn === 'call' && lastRequest?.kind === 'find' && ledger.calls.some(({ until }) => now < until);
+}
+
+/** The record has just seen a lost node, which starts the window before the fence. */
+function isFirstSightOfLoss({ factWritten, scheduler }: World): boolean {
+  return factWritten === 'observe' && scheduler.unreachable.length > 0;
 }

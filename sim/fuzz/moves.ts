@@ -19,6 +19,7 @@ export interface Situation {
   readonly ended: boolean;
   readonly adminHeld: boolean;
   readonly nodeLost: boolean;
+  readonly lossSeen: boolean;
   readonly held: boolean;
   readonly recovering: boolean;
   readonly awaitsObject: boolean;
@@ -43,6 +44,7 @@ export function situationOf({ scheduler, ledger, strays, actors, now }: World): 
     ended: has('ended'),
     adminHeld: scheduler.objects.some(({ adminHold }) => adminHold),
     nodeLost: scheduler.unreachable.length > 0,
+    lossSeen: ledger.notes.some(({ seenLostSince }) => seenLostSince !== undefined),
     held: ledger.hold !== undefined,
     recovering: ledger.recoveryHold !== undefined,
     awaitsObject: ledger.submission > 0 && ledger.canonical === undefined,
@@ -100,8 +102,12 @@ export const MOVES: readonly Move[] = [
   { family: 'end', weight: (s) => when(s.recovering, 4, SELDOM), draw: by('resubmit') },
   { family: 'end', weight: (s) => when(s.ended, 0.7), draw: just({ kind: 'purge' }) },
   { family: 'node', weight: (s) => when(s.running && !s.nodeLost, 4), draw: just({ kind: 'lose-node' }) },
-  { family: 'node', weight: (s) => when(s.nodeLost, 1.5), draw: just({ kind: 'restore-node' }) },
-  { family: 'node', weight: (s) => when(s.nodeLost, 1, when(s.running, 0.2)), draw: just({ kind: 'power-off-node' }) },
+  { family: 'node', weight: (s) => when(s.nodeLost, s.lossSeen ? 3 : 0.5), draw: just({ kind: 'restore-node' }) },
+  {
+    family: 'node',
+    weight: (s) => when(s.nodeLost, s.recovering ? 2 : 0.3, when(s.running, 0.2)),
+    draw: just({ kind: 'power-off-node' }),
+  },
   { family: 'node', weight: (s) => when(s.recovering, 1), draw: by('resubmit') },
   { family: 'cancel', weight: (s) => when(s.requeueOpen || s.startOpen, 6, 0.5), draw: by('cancel') },
   {
@@ -188,7 +194,7 @@ export function delicacyOf(request: PortRequest): number {
   const { kind } = request;
   if (kind === 'acquire' || kind === 'read' || kind === 'find') return 1;
   if (kind === 'commit') return 2;
-  return deadlineOf(request) === undefined ? 12 : 25;
+  return deadlineOf(request) === undefined && kind !== 'ceased' ? 12 : 35;
 }
 
 export function drawFault(dice: Dice, world: World, request: PortRequest): Fault {

@@ -36,6 +36,15 @@ export const settledIsQuiet: Invariant = {
 
 /** A pass that spins is caught as it happens, by the world's count of passes. */
 export const progress: Invariant = {
+  next({ ledger, store }, { job, discovery, steps }) {
+    const { canonical } = ledger;
+    if (canonical === undefined || job !== store.job || !ledger.notesOn(canonical).seenEnded) return undefined;
+    const isRevived = discovery.objects.some(
+      ({ ref, state, foreign }) => ref === canonical && state !== 'ended' && !foreign,
+    );
+    const isStopped = steps.some((step) => step.kind === 'stop' && step.ref === canonical);
+    return isRevived && !isStopped && `Object ${canonical} is live again after its recorded end, and is left to run.`;
+  },
   rest(world) {
     const problem = unfinishedBusiness(world);
     return problem && `Nothing more will happen, but ${problem}.`;

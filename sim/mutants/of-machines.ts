@@ -52,11 +52,12 @@ export const MUTANTS_OF_MACHINES: Record<string, Mutant> = {
     if (pass.request.kind !== 'stop-job' || result.kind === 'swept') return real(pass, result, now);
     return real({ ...pass, agenda: pass.agenda?.rest }, DONE, now);
   }),
-  'cleanup-judged-at-reply': {
-    mistake: "judges a requeue's expiry when the cancel's stop is answered, not when it was sent",
+  'cleanup-ignores-requeue': {
+    mistake: 'calls the clean-up complete while a requeue could revive an object',
     mutate: (core) => ({
       ...core,
-      resumeOperation: (operation, result, now) => core.resumeOperation({ ...operation, sentAt: now }, result, now),
+      resumeOperation: (operation, result, now) =>
+        core.resumeOperation({ ...operation, job: operation.job && { ...operation.job, calls: [] } }, result, now),
     }),
   },
   'operation-reapplied': {

@@ -57,6 +57,10 @@ export class Actor implements Witness {
   /** How many facts of a person's operation the store wrote. */
   applied = 0;
 
+  /** Passes begun since the world's count of stirs last moved. */
+  passes = 0;
+  stirsSeen = 0;
+
   // For telling an idle pass: when it began, the world's counts then, and how long it took.
   passStart: Instant = 0;
   changesAtStart = -1;
@@ -64,6 +68,10 @@ export class Actor implements Witness {
   passTook: Duration = 0;
   /** The world's count of changes when a pass last ended without one. */
   idleAt = -1;
+  /** When that pass began. */
+  idleSince: Instant = 0;
+  /** With no Requeuer, `next` asks at every pass for a call that is never made, and counts its expiry in the wake. */
+  wakeSlides = false;
 
   constructor(
     readonly name: string,
@@ -95,11 +103,15 @@ export class Actor implements Witness {
     copy.revisionRead = this.revisionRead;
     copy.decision = this.decision;
     copy.applied = this.applied;
+    copy.passes = this.passes;
+    copy.stirsSeen = this.stirsSeen;
     copy.passStart = this.passStart;
     copy.changesAtStart = this.changesAtStart;
     copy.newsAtStart = this.newsAtStart;
     copy.passTook = this.passTook;
     copy.idleAt = this.idleAt;
+    copy.idleSince = this.idleSince;
+    copy.wakeSlides = this.wakeSlides;
     return copy;
   }
 }

@@ -1,10 +1,11 @@
 import { DONE, type PortRequest } from '../../src/drive/requests.js';
-import { NOTHING_DUE } from '../../src/next/steps.js';
 import { beginOperation, type Operation, type Order } from '../../src/operate/operation.js';
 import { beginPass, type Pass } from '../../src/supervise/pass.js';
 import { Actor } from './actor.js';
 import { callCode, happeningCode, resultCode, stepCode } from './codes.js';
 import type { NextCall } from './hooks.js';
+import { wakeOf } from './idle.js';
+import { NEVER } from './true-object.js';
 import type { World } from './world.js';
 
 // The synchronous driver: it feeds the core's machines their results, as the async one does in production.
@@ -66,9 +67,10 @@ export function wake(world: World, actor: Actor): void {
   } else {
     const pass = actor.machine as Pass;
     const now = world.now + actor.skew;
-    // Idle polling may go on for ever, and so may asking, between sleeps, whether a process has ceased.
-    if (world.futileAt === world.news) world.passes = 0;
-    else if (actor.idleAt === world.changes && (pass.wake === NOTHING_DUE || now < pass.wake)) world.passes--;
+    // Polling is no spin while the cluster has more to come, while it finds nothing to do, or while it only asks
+    // whether a process has ceased.
+    if (world.scheduler.due !== NEVER || world.futileAt === world.news) actor.passes = 0;
+    else if (actor.idleAt === world.changes && world.now < wakeOf(actor)) actor.passes--;
     proceed(world, actor, world.harness.core.resumePass(pass, DONE, now, world.harness.watchedNext));
   }
   if (world.trace) world.record({ kind: 'event', name: 'supervisor-wakes', actor: actor.name, ref: undefined });
@@ -77,6 +79,8 @@ export function wake(world: World, actor: Actor): void {
 function watchNext(world: World, actor: Actor, call: NextCall): void {
   const { harness } = world;
   harness.lastNext = undefined;
+  actor.wakeSlides =
+    !world.settings.requeuer && call.steps.some(({ kind }) => kind === 'requeue' || kind === 'restore-requeue');
   world.watch(harness.watchers.next, call, actor);
   for (const step of call.steps) world.watch(harness.watchers.step[stepCode(step.kind)], step, call);
 }
@@ -88,7 +92,9 @@ function proceed(world: World, actor: Actor, pass: Pass): void {
     actor.stage = 'sleeping';
     actor.due = Math.max(world.now, request.until - actor.skew);
     actor.decision = undefined;
-    if (actor.changesAtStart !== world.changes || actor.idleAt === world.changes) return;
+    if (actor.changesAtStart !== world.changes) return;
+    actor.idleSince = actor.passStart;
+    if (actor.idleAt === world.changes) return;
     actor.idleAt = world.changes;
     actor.passTook = world.now - actor.passStart;
     world.watch(world.harness.watchers.lull);
@@ -113,10 +119,12 @@ function notePassStart(world: World, actor: Actor): void {
   actor.changesAtStart = world.changes;
   actor.newsAtStart = world.news;
   actor.decision = undefined;
-  if (++world.passes <= MOST_PASSES) return;
+  if (actor.stirsSeen !== world.stirs) actor.passes = 0;
+  actor.stirsSeen = world.stirs;
+  if (++actor.passes <= MOST_PASSES) return;
   world.halt(
     'progress',
-    `Supervisors made ${MOST_PASSES} passes with nothing happening in between, and did not come to rest.`,
+    `With nothing happening in between, ${actor.name} made ${MOST_PASSES} passes and did not come to rest.`,
   );
 }
 

@@ -1,7 +1,7 @@
 import { NOTHING_DUE } from '../../src/next/steps.js';
 import { lookUp } from '../../src/record/collections.js';
 import { type Pass, pollInterval } from '../../src/supervise/pass.js';
-import { CESSATION_INTERVAL, type Duration, type Instant } from '../../src/time.js';
+import { CALL_DEADLINE, CESSATION_INTERVAL, type Duration, type Instant } from '../../src/time.js';
 import type { Actor } from './actor.js';
 import { NEVER } from './true-object.js';
 import type { World } from './world.js';
@@ -16,13 +16,21 @@ export function skipIdlePolls(world: World, horizon: Instant): boolean {
   if (until === NEVER && (asksAt === NEVER || world.futileAt === world.news)) return false;
   if (!world.skipsIdlePolls) return true;
   until = Math.min(until, asksAt);
+  for (const actor of world.actors) {
+    if (!isIdle(world, actor)) continue;
+    if (actor.stage !== 'sleeping') return true;
+    if (!actor.wakeSlides) continue;
+    // The sliding wake hides the real one until that is nearer, so the last passes must be real.
+    const slide = CALL_DEADLINE + world.settings.callBound;
+    if (slide <= periodOf(actor)) return true;
+    until -= slide + actor.passTook;
+  }
   // No pass is skipped that would end after another supervisor's next real one begins.
   for (let before = NEVER; before !== until; ) {
     before = until;
     for (const actor of world.actors) {
-      if (!isIdle(world, actor)) continue;
-      if (actor.stage !== 'sleeping') return true;
-      until = Math.min(until, (actor.due as Instant) + passesBefore(actor, until) * periodOf(actor));
+      if (isIdle(world, actor))
+        until = Math.min(until, (actor.due as Instant) + passesBefore(actor, until) * periodOf(actor));
     }
   }
   for (const actor of world.actors) if (isIdle(world, actor)) skip(world, actor, passesBefore(actor, until));
@@ -30,7 +38,13 @@ export function skipIdlePolls(world: World, horizon: Instant): boolean {
 }
 
 export function isIdle(world: World, actor: Actor): boolean {
-  return actor.idleAt === world.changes && actor.pausedUntil <= actor.passStart;
+  return actor.idleAt === world.changes && actor.pausedUntil <= actor.idleSince;
+}
+
+/** The wake that the core asked for, by the true clock. */
+export function wakeOf({ machine, skew, wakeSlides }: Actor): Instant {
+  const { wake } = machine as Pass;
+  return wake === NOTHING_DUE || wakeSlides ? NEVER : wake - skew;
 }
 
 function periodOf(actor: Actor): Duration {
@@ -46,17 +60,12 @@ function skip(world: World, actor: Actor, passes: number): void {
   if (passes === 0) return;
   const { store, settings } = world;
   const period = periodOf(actor);
-  actor.passStart = (actor.due as Instant) + (passes - 1) * period;
-  actor.due = Math.min(actor.passStart + period, wakeOf(actor));
+  actor.idleSince = (actor.due as Instant) + (passes - 1) * period;
+  actor.due = Math.min(actor.idleSince + period, wakeOf(actor));
   world.skipped = true;
   const { holder, epoch } = store.ownership;
   if (holder === actor.name)
-    store.ownership = { holder, epoch, expires: actor.passStart + settings.latency + settings.lease };
-}
-
-function wakeOf({ machine, skew }: Actor): Instant {
-  const { wake } = machine as Pass;
-  return wake === NOTHING_DUE ? NEVER : wake - skew;
+    store.ownership = { holder, epoch, expires: actor.idleSince + settings.latency + settings.lease };
 }
 
 function nextRealEvent(world: World): Instant {
@@ -66,9 +75,9 @@ function nextRealEvent(world: World): Instant {
     if (!isIdle(world, actor)) {
       at = Math.min(at, actor.nextAt ?? NEVER);
     } else if (isStandingBy(actor)) {
-      at = Math.min(at, after(actor.passStart, leaseLapses(world), NEVER));
+      at = Math.min(at, after(actor.idleSince, leaseLapses(world), NEVER));
     } else {
-      at = Math.min(at, wakeOf(actor), nextDeadline(world, actor.passStart + actor.skew) - actor.skew);
+      at = Math.min(at, wakeOf(actor), nextDeadline(world, actor.idleSince + actor.skew) - actor.skew);
     }
   }
   return at;
@@ -94,7 +103,7 @@ function nextCessationAsking(world: World): Instant {
   let at = NEVER;
   for (const actor of world.actors) {
     if (!isIdle(world, actor) || isStandingBy(actor)) continue;
-    at = Math.min(at, after(actor.passStart, latest.cessation.askedAt + CESSATION_INTERVAL - actor.skew, NEVER));
+    at = Math.min(at, after(actor.idleSince, latest.cessation.askedAt + CESSATION_INTERVAL - actor.skew, NEVER));
   }
   return at;
 }

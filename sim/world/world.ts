@@ -42,8 +42,8 @@ export class World {
   /** The same, but for one more "not ceased", which was last written when this stood at `futileAt`. */
   news = 0;
   futileAt = -1;
-  /** Passes begun since anything came from outside. */
-  passes = 0;
+  /** Counts what came from outside: disturbances, faults and the cluster's own events. */
+  stirs = 0;
 
   /** The first violation of each invariant, in order. */
   violations: readonly Violation[] = NONE;
@@ -138,7 +138,7 @@ export class World {
     } else {
       const [name, ref] = this.scheduler.advance(this.now);
       this.markHappening(name, happeningCode(name));
-      this.passes = 0;
+      this.stirs++;
       if (this.trace) this.record({ kind: 'event', name, actor: undefined, ref });
     }
     this.endEvent();
@@ -180,7 +180,7 @@ export class World {
   /** Something came from outside, so each supervisor's next pass is a real one. */
   stir(): void {
     this.noteChange();
-    this.passes = 0;
+    this.stirs++;
   }
 
   watch(watchers: readonly Watcher[] | undefined, first?: unknown, second?: unknown): void {
@@ -249,7 +249,7 @@ export class World {
     copy.changes = this.changes;
     copy.news = this.news;
     copy.futileAt = this.futileAt;
-    copy.passes = this.passes;
+    copy.stirs = this.stirs;
     copy.violations = this.violations;
     copy.halted = this.halted;
     copy.brokenAssumption = this.brokenAssumption;
