@@ -1,4 +1,5 @@
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { SimulatedPorts } from '../../sim/world/ports.js';
 import { storeCases } from '../../src/conformance/index.js';
 import { MemoryStore } from '../../src/index.js';
 import { openStore, scratchPath } from './scratch.js';
@@ -23,6 +24,17 @@ const fixtures = {
 
 describe.each(Object.entries(fixtures))('the %s store', (_, fixture) => {
   for (const { name, run } of storeCases) test(name, async () => run(await fixture()));
+});
+
+describe('the simulated store', () => {
+  for (const { name, run } of storeCases) {
+    test(name, async () => {
+      vi.useFakeTimers();
+      onTestFinished(() => void vi.useRealTimers());
+      const elapse = (duration) => new Promise((resolve) => setTimeout(resolve, duration));
+      await Promise.all([run({ store: new SimulatedPorts().store, elapse }), vi.runAllTimersAsync()]);
+    });
+  }
 });
 
 /** Each replaces one method of a sound store, and names a case that must fail. */
