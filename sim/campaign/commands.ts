@@ -1,0 +1,37 @@
+import { fileURLToPath } from 'node:url';
+import { shellWord } from '../report/layout.js';
+
+/** In place of a mutant's name: the core as it is, whatever a story says. */
+export const NO_MUTANT = 'none';
+
+/** What a run depends on, besides its seed or its story. */
+export interface Circumstances {
+  readonly mutant?: string | undefined;
+  readonly setupModule?: string | URL | undefined;
+  /** The file of the story that a seed goes on from. */
+  readonly fromFile?: string | undefined;
+}
+
+/** The flags that have a value, in the form that takes any value. */
+export function flagsOf(values: Readonly<Record<string, string | number | boolean | URL | undefined>>): string[] {
+  return Object.entries(values).flatMap(([name, value]) => {
+    if (value === undefined || value === false) return [];
+    const text = value instanceof URL ? fileURLToPath(value) : `${value}`;
+    return value === true ? [`--${name}`] : text.startsWith('-') ? [`--${name}=${text}`] : [`--${name}`, text];
+  });
+}
+
+/** A path that cannot be taken for a flag or a seed. */
+export function argumentFor(file: string): string {
+  return file.replace(/^(?=-|\d+$)/, './');
+}
+
+/** A command to paste into a shell. */
+export function commandLine(words: readonly string[]): string {
+  return ['dispatch-sim', ...words].map(shellWord).join(' ');
+}
+
+export function replayCommand(what: number | string, { mutant, setupModule, fromFile }: Circumstances): string {
+  const source = typeof what === 'number' ? [`${what}`, ...flagsOf({ scenario: fromFile })] : [argumentFor(what)];
+  return commandLine(['replay', ...source, ...flagsOf({ mutant, setup: setupModule, html: 'timeline.html' })]);
+}

@@ -1,0 +1,48 @@
+import { DispatchError } from '../../src/errors.js';
+import { type Duration, formatDuration, SECOND } from '../../src/time.js';
+import { withWatchdog } from '../check/watchdog.js';
+import type { Harness } from '../world/harness.js';
+import type { World } from '../world/world.js';
+
+export const NO_HANG = 'no-hang';
+
+/** An event takes microseconds, so one that takes this long is taken never to end. */
+export const LONGEST_EVENT: Duration = SECOND;
+const PATIENCE_GROWTH = 8;
+
+/**
+ * Plays one run, in which an endless loop becomes a violation of `no-hang`. A run cannot go on once it is broken off,
+ * so `play` is called again, with a time limit on the event that it was at. If that event ends, the run is just long.
+ */
+export function catchingHangs<Result>(harness: Harness, play: () => Result): Result {
+  let reached = -1;
+  let suspect: number | undefined;
+  const guard = (world: World) => {
+    reached = world.events;
+    if (reached === suspect) takeEventWithin(LONGEST_EVENT, world);
+    else world.takeEvent();
+  };
+  for (let patience: number = LONGEST_EVENT; ; patience *= PATIENCE_GROWTH) {
+    const result = withGuard(harness, guard, () => withWatchdog(patience, play));
+    if (result !== 'timed out') return result;
+    if (reached === suspect) throw new HangError('An invariant or a probe never returned, between two events.');
+    suspect = reached;
+  }
+}
+
+export class HangError extends DispatchError {}
+
+export function takeEventWithin(limit: Duration, world: World): void {
+  if (withWatchdog(limit, () => world.takeEvent()) !== 'timed out') return;
+  world.halt(NO_HANG, `The code under test did not return within ${formatDuration(limit)}.`);
+  world.events++;
+}
+
+export function withGuard<Result>(harness: Harness, guard: (world: World) => void, work: () => Result): Result {
+  harness.guard = guard;
+  try {
+    return work();
+  } finally {
+    harness.guard = undefined;
+  }
+}

@@ -1,0 +1,89 @@
+import { InputError, type Problem } from '../../src/input/error.js';
+import { findScenarioFiles, readScenarioFile, type ScenarioFile } from '../format/read.js';
+import { reportFailure } from '../report/terminal.js';
+import type { Scenario } from '../scenario/scenario.js';
+import { type Failure, type Run, simulate } from '../scenario/simulate.js';
+import { type Setup, sharedHarness, vocabularyOf } from '../setup.js';
+import { NO_MUTANT, replayCommand } from './commands.js';
+import { catchingHangs } from './hangs.js';
+
+export interface StoryOptions {
+  readonly setup?: Setup | undefined;
+  readonly setupModule?: string | undefined;
+  /** In place of each story's own. */
+  readonly mutant?: string | undefined;
+  readonly color?: boolean | undefined;
+}
+
+export interface StoryResult {
+  readonly file: string;
+  readonly name: string | null;
+  readonly ok: boolean;
+  readonly failures: readonly {
+    readonly kind: Failure['kind'];
+    readonly message: string;
+    readonly line: number | null;
+  }[];
+  readonly seconds: number;
+  /** For a person to read. Empty if the story passed. */
+  readonly report: string;
+}
+
+/** Throws one `InputError` with the problems of all the paths and files. */
+export function readStories(paths: readonly string[], setup?: Setup): ScenarioFile[] {
+  const vocabulary = vocabularyOf(setup);
+  const problems: (readonly Problem[])[] = [];
+  const noting = <Value>(read: () => Value[]): Value[] => {
+    try {
+      return read();
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      problems.push(error.problems);
+      return [];
+    }
+  };
+  const files = new Set(paths.flatMap((path) => noting(() => findScenarioFiles([path]))));
+  const stories = [...files].flatMap((file) => noting(() => [readScenarioFile(file, vocabulary)]));
+  if (problems.length > 0) throw new InputError(problems.flat());
+  return stories;
+}
+
+/** A story's `violates` is a claim about its own mutant, so it goes when that does. */
+export function withMutant(scenario: Scenario, mutant: string | undefined): Scenario {
+  if (mutant === undefined || mutant === scenario.mutant) return scenario;
+  const violates = scenario.mutant === undefined ? scenario.violates : undefined;
+  return { ...scenario, mutant: mutant === NO_MUTANT ? undefined : mutant, violates };
+}
+
+export function playStory(scenario: Scenario, setup: Setup | undefined, trace: boolean): Run {
+  const harness = sharedHarness(setup, scenario.mutant);
+  return catchingHangs(harness, () => simulate(scenario, { harness, trace }));
+}
+
+export function judgeStory({ file, lines, scenario: written }: ScenarioFile, options: StoryOptions): StoryResult {
+  const started = performance.now();
+  const scenario = withMutant(written, options.mutant);
+  const run = playStory(scenario, options.setup, false);
+  const seconds = (performance.now() - started) / 1000;
+  const lineOf = ({ kind, step }: Failure) =>
+    step !== undefined ? lines.steps[step] : kind === 'violates' ? lines.violates : kind === 'expect' && lines.expect;
+  const failures = run.failures.map((failure) => {
+    const place = lineOf(failure);
+    return { kind: failure.kind, message: failure.message, line: place ? place.line : null };
+  });
+  const details = { scenario, file, lines, replayCommand: replayCommand(file, options), color: options.color };
+  const report = run.ok ? '' : reportFailure(playStory(scenario, options.setup, true), details);
+  return { file, name: scenario.name ?? null, ok: run.ok, failures, seconds, report };
+}
+
+/**
+ * Plays a saved failure on a campaign's core. One that was saved under a mutant may well go otherwise on that core,
+ * and fails only if it breaks an invariant.
+ */
+export function judgeRegression(story: ScenarioFile, options: StoryOptions): StoryResult {
+  if (story.scenario.mutant === undefined) return judgeStory(story, options);
+  const scenario = { ...story.scenario, violates: undefined };
+  const result = judgeStory({ ...story, scenario }, { ...options, mutant: options.mutant ?? NO_MUTANT });
+  const isViolated = result.failures.some(({ kind }) => kind === 'violation');
+  return isViolated ? result : { ...result, ok: true, failures: [], report: '' };
+}

@@ -1,0 +1,153 @@
+#!/usr/bin/env node
+import { Console } from 'node:console';
+import { runProgram, UsageError } from '../../src/cli/program.js';
+import { printableJson } from '../../src/cli/text.js';
+import { DispatchError, messageOf } from '../../src/errors.js';
+import { InputError } from '../../src/input/error.js';
+import { unknownWord } from '../../src/input/words.js';
+import { MOST_SHARDS } from '../campaign/seeds.js';
+import { MOST_SUPERVISORS } from '../world/settings.js';
+import { bytes, SHARED, shard, timeLimit, toggle, valued, whole, words } from './flags.js';
+
+const COMMANDS = ['run', 'fuzz', 'merge', 'replay', 'check', 'mutants', 'init', 'audit'];
+const { mutant, setup, junit, html, out, workers } = SHARED;
+const wantsJson = process.argv.includes('--json');
+
+/**
+ * A command's code is loaded when it runs, so that none pays for another's libraries. Exit status 1 is kept for
+ * violations, so whatever stops a command from giving a verdict ends with 2.
+ */
+function lazily<Flags>(load: () => Promise<(flags: Flags) => Promise<void> | void>): (flags: Flags) => Promise<void> {
+  return async (flags) => {
+    try {
+      await (await load())(flags);
+    } catch (error) {
+      if (error instanceof InputError) throw error;
+      throw new UsageError(`${error instanceof DispatchError ? '' : 'unexpected error: '}${messageOf(error)}`);
+    }
+  };
+}
+
+await runProgram('dispatch-sim', (parser) =>
+  parser
+    .usage('$0 <command>\n\nTests the supervisor core in a simulated cluster: by story, by seed and exhaustively.')
+    .epilogue('Exit status: 0 all held, 1 a violation or unmet expectation, 2 bad input, 3 a limit ended a check.')
+    .options({ json: toggle('Print one JSON object') })
+    .middleware(({ _: [command], json }) => {
+      // Standard output is the JSON's alone, whatever a setup module prints.
+      if (json && command !== 'audit') globalThis.console = new Console(process.stderr);
+    })
+    .fail((message: string | null, error) => {
+      const [command = ''] = process.argv.slice(2).filter((word) => word !== '--json');
+      const isUnknown = /^[^-]/.test(command) && !COMMANDS.includes(command);
+      const cause = isUnknown ? unknownWord('command', command, COMMANDS) : (message ?? messageOf(error));
+      if (wantsJson) process.stdout.write(`${printableJson({ error: cause })}\n`);
+      if (isUnknown) throw new UsageError(cause);
+    })
+    .command(
+      'run [paths..]',
+      'Play scenario files',
+      (command) =>
+        command
+          .positional('paths', {
+            type: 'string',
+            array: true,
+            describe: 'Files or folders [default: ./scenarios, or else the shipped tour]',
+          })
+          .options({ mutant, setup, junit, watch: toggle('Play them again at each change') }),
+      lazily(async () => (await import('./commands/run.js')).run),
+    )
+    .command(
+      'fuzz [scenario]',
+      'Play random runs, each from its own seed',
+      (command) =>
+        command.positional('scenario', { type: 'string', describe: 'A story that every run starts with' }).options({
+          seed: valued('seed', "The first run's seed; run i has this plus i [default: random]", whole(0)),
+          runs: valued('runs', 'How many runs, over all shards [default: 100000, without --time]', whole(1)),
+          time: valued('time', 'Stop after this long, as in 30s', timeLimit),
+          shard: valued('shard', 'Play only part i of n, as in 2/4', shard),
+          ...{ workers, mutant, setup, out, junit },
+          'keep-going': toggle('Go on after a failure'),
+          regressions: valued('regressions', 'A folder of saved failures to play first', String),
+          'require-probes': toggle('Fail if a probe is never reached'),
+          outcomes: toggle('Show the shares of final states, causes and escalations'),
+          slurm: valued('slurm', 'Spread this many shards over the Slurm cluster', whole(1, MOST_SHARDS)),
+          sbatch: {
+            type: 'string',
+            array: true,
+            requiresArg: true,
+            implies: 'slurm',
+            describe: 'An option for sbatch, as in --sbatch=--partition=short',
+          },
+        }),
+      lazily(async () => (await import('./commands/fuzz.js')).fuzzCommand),
+    )
+    .command(
+      'merge <files..>',
+      "Add up the JSON of a campaign's shards",
+      (command) =>
+        command
+          .positional('files', { type: 'string', array: true, demandOption: true, describe: 'One for each shard' })
+          .options({ junit, 'require-probes': toggle('Fail if no shard reached a probe') }),
+      lazily(async () => (await import('./commands/merge.js')).merge),
+    )
+    .command(
+      'replay <source>',
+      'Show one run, of a seed or a scenario file',
+      (command) =>
+        command.positional('source', { type: 'string', demandOption: true, describe: 'A seed or a file' }).options({
+          ...{ mutant, setup, html },
+          scenario: valued('scenario', 'The story that the seed went on from, in fuzz <scenario>', String),
+          verbose: toggle('Show every event'),
+          at: valued('at', 'Show how things stood at an event (#12) or a time (1m30s, 01:30.0)', String),
+        }),
+      lazily(async () => (await import('./commands/replay.js')).replay),
+    )
+    .command(
+      'check [scenario]',
+      'Explore every run with at most K disturbances',
+      (command) =>
+        command
+          .positional('scenario', { type: 'string', describe: 'Explore the continuations of this story' })
+          .options({
+            disturbances: valued('disturbances', 'The bound K [default: 2]', whole(0, 100)),
+            only: words('only', 'Only these kinds or families of disturbance, with commas between'),
+            supervisors: valued('supervisors', 'How many supervise the job', whole(1, MOST_SUPERVISORS)),
+            time: valued('time', 'Give up after this long, as in 10m', timeLimit),
+            memory: valued('memory', 'Give up at this size of the visited set, as in 4GB', bytes),
+            without: words('without', 'Reductions to switch off, with commas between'),
+            ...{ workers, mutant, setup, out, junit },
+          }),
+      lazily(async () => (await import('./commands/check.js')).check),
+    )
+    .command(
+      'mutants [names..]',
+      'Show how soon the harness catches each named mistake',
+      (command) =>
+        command.positional('names', { type: 'string', array: true, describe: 'Mutants [default: all]' }).options({
+          seed: valued('seed', 'The first seed [default: 1]', whole(0)),
+          runs: valued('runs', 'Runs after which a mutant has survived [default: 200000]', whole(1)),
+          trials: valued('trials', 'Give the median over this many ranges of seeds [default: 1]', whole(1, 10_000)),
+          'smallest-k': toggle('Add the fewest disturbances with which check kills each'),
+          disturbances: valued('disturbances', 'How deep --smallest-k looks [default: 3]', whole(0, 100)),
+          ...{ workers, setup },
+        }),
+      lazily(async () => (await import('./commands/mutants.js')).mutants),
+    )
+    .command(
+      'init [folder]',
+      'Write a starter scenario, and the schema for editors',
+      (command) => command.positional('folder', { type: 'string', default: 'scenarios', describe: 'Where to write' }),
+      lazily(async () => (await import('./commands/init.js')).init),
+    )
+    .command(
+      'audit [jobs..]',
+      "Check real jobs' records against the invariants",
+      (command) =>
+        command.positional('jobs', { type: 'string', array: true, describe: 'Job ids [default: all]' }).options({
+          store: valued('store', 'The SQLite file [default: $DISPATCH_STORE, or ~/.dispatch/jobs.db]', String),
+          html,
+        }),
+      lazily(async () => (await import('../audit/command.js')).audit),
+    ),
+);

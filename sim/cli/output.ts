@@ -1,0 +1,49 @@
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { dirname } from 'node:path';
+import picocolors from 'picocolors';
+import { printableJson } from '../../src/cli/text.js';
+import { accessing } from '../../src/input/text.js';
+import { type Colors, colorsOf } from '../report/layout.js';
+
+export interface OutputFlags {
+  readonly json?: boolean | undefined;
+}
+
+export const EXIT = { held: 0, failed: 1, incomplete: 3 } as const;
+
+export function wantsColor({ json }: OutputFlags): boolean {
+  // picocolors alone would colour whatever is piped under CI.
+  return !json && picocolors.isColorSupported && (process.stdout.isTTY || Boolean(process.env.FORCE_COLOR));
+}
+
+export function paletteOf(flags: OutputFlags): Colors {
+  return colorsOf(wantsColor(flags));
+}
+
+/** Text for a person, which `--json` leaves out. */
+export function say({ json }: OutputFlags, text: string): void {
+  if (!json) process.stdout.write(`${text}\n`);
+}
+
+/** A command's last word. The status is set first, so that it stands if the reader has left. */
+export function conclude(flags: OutputFlags, status: number, value: object, blocks: readonly string[]): void {
+  process.exitCode = status;
+  process.stdout.write(`${flags.json ? printableJson(value) : blocks.filter(Boolean).join('\n\n')}\n`);
+}
+
+/** Called with no text before long work, it finds a bad path early and leaves no stale report. */
+export function writeOutput(file: string | undefined, text = ''): void {
+  if (file === undefined) return;
+  accessing(file, () => {
+    mkdirSync(dirname(file), { recursive: true });
+    writeFileSync(file, text);
+  });
+}
+
+export function figure(value: number): string {
+  return Math.round(value).toLocaleString('en-US');
+}
+
+export function inSeconds(seconds: number): string {
+  return `${seconds.toFixed(seconds < 1 ? 2 : 1)} s`;
+}
