@@ -1,4 +1,4 @@
-import { type PortRequest, type Result, reasonOf } from '../../src/drive/requests.js';
+import { deadlineOf, type PortRequest, type Result, reasonOf } from '../../src/drive/requests.js';
 import { BusyError, ConflictError, NotFoundError, NotOwnerError, RefusedError } from '../../src/errors.js';
 import type { JobId } from '../../src/objects.js';
 import type { Adapter, Notifier, Store } from '../../src/ports.js';
@@ -148,6 +148,7 @@ export class SimulatedPorts {
     request: PortRequest,
     kind: Kind,
   ): Promise<Result & { kind: Kind }> {
+    if ((deadlineOf(request) ?? NEVER) < Date.now() - this.origin) throw new Error('the deadline has passed');
     return expected(await this.request(job, request), kind);
   }
 
