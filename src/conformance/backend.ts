@@ -99,6 +99,10 @@ export const holderCases = backendCasesOf<BackendFixture<Backend & Holder>>({
     await probe.stop(ref);
     await assert.rejects(probe.backend.hold(probe.job, ref, 1, probe.options), RefusedError);
   },
+  'a late release is refused on a running object': async (probe) => {
+    const ref = await probe.running();
+    await assert.rejects(probe.backend.release(probe.job, ref, 1, probe.options), RefusedError);
+  },
   'a hold past its deadline is not placed': async (probe) => {
     const ref = await probe.start();
     await assert.rejects(probe.backend.hold(probe.job, ref, 1, probe.tooLate));

@@ -25,8 +25,8 @@ export async function backendFixture({ onTestFinished }, environment = process.e
 }
 
 /** The same on a cluster of its own, with what only a cluster's owner can do. */
-export async function clusterFixture(context, settings: string[] = []) {
-  const cluster = await ownCluster({ settings });
+export async function clusterFixture(context, shape = {}) {
+  const cluster = await ownCluster(shape);
   context.onTestFinished(cluster.stop, 90_000);
   const fixture = await backendFixture(context, cluster.environment);
   return {

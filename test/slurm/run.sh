@@ -21,13 +21,13 @@ as_owner=()
 tests=
 
 finish() {
-  local conf
+  local left
   trap '' INT TERM
   if [[ -n $tests ]]; then kill -KILL -- "-$tests" 2>/dev/null || true; fi
   # `up` first: a job on a node whose daemon was killed can be stopped only once the daemon is back.
-  for conf in "$root"/scratch/*/slurm.conf; do
-    [[ -e $conf ]] || continue
-    "${as_owner[@]}" bash -c 'timeout 20 "$0" up "$1" >/dev/null; "$0" down "$1"' "$script" "${conf%/*}" &
+  for left in "$root"/scratch/*/run/munged.pid; do
+    [[ -e $left ]] || continue
+    "${as_owner[@]}" bash -c 'timeout 20 "$0" up "$1" >/dev/null; "$0" down "$1"' "$script" "${left%/run/*}" &
   done
   "$script" down "$root/cluster" || true
   wait

@@ -56,6 +56,7 @@ export interface SlurmOptions {
 const LEFTOVERS_DIE: Duration = 3 * SECOND;
 const REFUSAL =
   /already (finished|completing or completed)|Invalid (job|user) id|permission denied|presently disabled|pending execution/;
+const NOTHING_TO_STOP = /Invalid job id specified|already completing or completed/;
 
 export class SlurmBackend implements Backend, Holder, Requeuer, CessationSignal {
   private readonly client: Client;
@@ -139,7 +140,8 @@ export class SlurmBackend implements Backend, Holder, Requeuer, CessationSignal 
   }
 
   async release(job: JobId, ref: Ref, _instance: number, options: DeadlineOptions): Promise<void> {
-    const { holdInstance, restarts } = await this.live(job, ref, options);
+    const { state, holdInstance, restarts } = await this.live(job, ref, options);
+    if (state === 'running') throw new RefusedError(`object ${ref} is running`);
     if (holdInstance === undefined) return;
     // A job that starts straight after its requeue fails, with its credential revoked.
     await this.update(ref, restarts > 0 ? 'StartTime=now+5' : 'StartTime=now', options);
@@ -193,6 +195,9 @@ export class SlurmBackend implements Backend, Holder, Requeuer, CessationSignal 
   /** The ids spare a foreign object that has both the name and the user. */
   private async cancel(job: JobId, objects: readonly SchedulerObject[], { signal }: CallOptions): Promise<void> {
     const words = [`--name=${job}`, `--user=${this.identity.user}`, ...objects.map(({ ref }) => idOf(ref))];
-    stdoutOf('scancel', await this.client.queue({ program: 'scancel', arguments: words, signal }));
+    const output = await this.client.queue({ program: 'scancel', arguments: words, signal });
+    const complaints = output.stderr.trim().split('\n');
+    const hadEnded = output.status !== undefined && complaints.every((line) => NOTHING_TO_STOP.test(line));
+    if (output.status !== 0 && !hadEnded) throw new UnavailableError(complaintOf('scancel', output));
   }
 }

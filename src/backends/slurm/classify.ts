@@ -26,7 +26,8 @@ const STOPPING = ['COMPLETING', 'STAGE_OUT'];
 /** Slurm itself has set these aside for a person to look at. */
 const SET_ASIDE = ['REQUEUE_HOLD', 'SPECIAL_EXIT', 'RESV_DEL_HOLD'];
 const WAITING = ['PENDING', 'REQUEUED', 'REQUEUE_FED', 'EXPEDITING', ...SET_ASIDE];
-const NOT_OUR_HOLD = /^JobHeldAdmin$|^JobHoldMaxRequeue$|requeued.*held/i;
+/** Slurm also holds a job that no node could ever run, and would hold it again after each open. */
+const NOT_OUR_HOLD = /^(JobHeldAdmin|JobHoldMaxRequeue|BadConstraints)$|requeued.*held/i;
 
 export function classify(row: Row, nodes: Nodes, identity: Identity): SchedulerObject {
   const user = Number(row.UserID);

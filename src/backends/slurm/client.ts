@@ -109,7 +109,7 @@ export function complaintOf(program: string, { status, stderr }: Output): string
   const said = stderr.trim().split('\n').join('; ');
   if (status === undefined) return `${program} was killed before it had an answer${said && `: ${said}`}`;
   if (!said) return `${program} exited with status ${status}`;
-  return said.startsWith(program) ? said : `${program}: ${said}`;
+  return `${program}: ${said.replace(new RegExp(`^(/\\S*/)?${program}: `), '')}`;
 }
 
 export function stdoutOf(program: string, output: Output): string {

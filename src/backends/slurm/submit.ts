@@ -19,6 +19,7 @@ const WORTH_RETRYING = anyOf(
   // Nothing reached the controller.
   /\(connect failure\)|Could not establish a configuration source|Munge encode failed/,
 );
+const OWN_COMPLAINT = /^(\/.*\/)?sbatch: /;
 const SENT = /Batch job submission failed: (.*)/;
 /** The controller's own verdicts. Any other failure of a request that was sent leaves it unknown. */
 const VERDICT = anyOf(
@@ -69,7 +70,7 @@ export function idFrom(output: Output): string {
   }
   if (WORTH_RETRYING.test(stderr)) throw new BusyError(complaint);
   const failure = SENT.exec(stderr)?.[1];
-  const isRefused = failure === undefined ? stdout === '' && stderr.startsWith('sbatch: ') : VERDICT.test(failure);
+  const isRefused = failure === undefined ? stdout === '' && OWN_COMPLAINT.test(stderr) : VERDICT.test(failure);
   throw isRefused ? new RefusedError(complaint) : new UnavailableError(complaint);
 }
 

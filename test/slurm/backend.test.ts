@@ -1,0 +1,175 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { describe, expect, test } from 'vitest';
+import { SlurmBackend } from '../../src/backends/slurm/index.js';
+import { Probe } from '../../src/conformance/backend-probe.js';
+import { BusyError, RefusedError, UnavailableError } from '../../src/errors.js';
+import { slurm } from './cluster.js';
+import { backendFixture, clusterFixture, idOf } from './fixture.js';
+
+/** A probe whose `long` work is changed so. */
+function probeOf(fixture, work = {}) {
+  return new Probe({ ...fixture, work: { ...fixture.work, long: { ...fixture.work.long, ...work } } });
+}
+
+const outputOf = ({ directory }) => readFileSync(join(directory, 'out'), { encoding: 'utf8', flag: 'a+' });
+const script = (body: string) => ({ script: `#!/bin/sh\n#SBATCH -o out\n${body}\n` });
+
+describe.concurrent('on Slurm', () => {
+  test("the supervisor's variables neither steer a client nor reach the job", async (context) => {
+    const fixture = await backendFixture(context, {
+      ...process.env,
+      TZ: 'Pacific/Kiritimati',
+      A_SECRET: 'secret',
+      SBATCH_ARRAY_INX: '1-3',
+      SLURM_CLUSTERS: 'elsewhere',
+      SLURM_TIME_FORMAT: 'relative',
+      SQUEUE_PARTITION: 'none',
+      SCANCEL_STATE: 'SUSPENDED',
+    });
+    const probe = probeOf(fixture, { ...script('env; echo end; exec sleep 600'), environment: { MINE: 'a, "b"' } });
+    const ref = await probe.start();
+    await probe.backend.hold(probe.job, ref, 41, probe.options);
+    expect(await probe.find()).toMatchObject([{ holdInstance: 41 }]);
+    await probe.backend.release(probe.job, ref, 41, probe.options);
+    await probe.backend.open(probe.job, ref, probe.options);
+    while (!outputOf(fixture).endsWith('end\n')) await sleep(100);
+    expect(outputOf(fixture)).toContain('MINE=a, "b"\n');
+    expect(outputOf(fixture)).toContain(`DISPATCH_JOB=${probe.job}\n`);
+    expect(outputOf(fixture)).not.toMatch(/secret|SBATCH_|SQUEUE_|SLURM_TIME_FORMAT|SLURM_ARRAY/);
+    await probe.stop(ref);
+  });
+
+  test('directives for other schedulers make no array', async (context) => {
+    const probe = probeOf(await backendFixture(context), { script: '#!/bin/sh\n#PBS -t 1-3\n' });
+    const id = idOf(await probe.start());
+    expect(await slurm('squeue', ['--noheader', '--array', `--name=${probe.job}`, '--format=%i'])).toBe(id);
+  });
+
+  test('two stores with one job id leave each other alone, and a stop with no store reaches both', async (context) => {
+    const fixture = await backendFixture(context);
+    const [one, other, storeless] = [
+      fixture.backend,
+      await SlurmBackend.connect({ namespace: 'other' }),
+      undefined,
+    ].map((backend) => probeOf({ ...fixture, backend: backend ?? new SlurmBackend({ namespace: undefined }) }));
+    const [ref, otherRef] = [await one.start(), await other.start()];
+    expect((await one.find()).map(({ foreign }) => foreign)).toEqual([false, true]);
+    await one.backend.stopJob(one.job, one.options);
+    await one.shows(ref, { state: 'ended' });
+    await other.shows(otherRef, { state: 'gated' });
+    await storeless.backend.stopJob(one.job, one.options);
+    await other.shows(otherRef, { state: 'ended' });
+  });
+
+  test('ids that differ only in case are different jobs', async (context) => {
+    const probe = probeOf(await backendFixture(context));
+    const ref = await probe.start();
+    const report = await probe.backend.stopJob(probe.job.toUpperCase(), probe.options);
+    expect(report).toEqual({ stopped: [], alive: [], unproven: [] });
+    await probe.shows(ref, { state: 'gated' });
+  });
+
+  test.runIf(process.env.SLURM_TEST_STRANGER)("another user's job is foreign, whatever its text", async (context) => {
+    const probe = probeOf({ ...(await backendFixture(context)), job: process.env.SLURM_TEST_STRANGER });
+    await probe.start();
+    await probe.backend.stopJob(probe.job, probe.options);
+    expect(await probe.find()).toMatchObject([
+      { foreign: true, state: 'gated' },
+      { foreign: false, state: 'ended' },
+    ]);
+  });
+
+  test('a job held and released straight after a requeue runs again, and keeps its output', async (context) => {
+    const fixture = await backendFixture(context);
+    const probe = probeOf(fixture, script('echo ran; [ "$SLURM_RESTART_COUNT" ] || exec sleep 600'));
+    const ref = await probe.running();
+    while (outputOf(fixture) === '') await sleep(100);
+    for (const part of [1, 2, 3]) await probe.backend.requeue(probe.job, ref, part, probe.options);
+    await probe.backend.hold(probe.job, ref, 1, probe.options);
+    await probe.until(ref, { state: 'queued', holdInstance: 1 });
+    await probe.backend.release(probe.job, ref, 1, probe.options);
+    expect(await probe.until(ref, { state: 'ended' })).toMatchObject({ cause: 'completed', restarts: 1 });
+    expect(outputOf(fixture).match(/^ran$/gm)).toHaveLength(2);
+  });
+
+  test.for([
+    [['--partition=none'], /Invalid partition/],
+    [['--bogus'], /unrecognized option/],
+    [['--time=soon'], /time/],
+    [['--gres=gpu:1'], /gres/],
+  ])('a submit that can never work is refused in the words of sbatch: %j', async ([options, words], context) => {
+    const starting = probeOf(await backendFixture(context), { options }).start();
+    await expect(starting).rejects.toThrow(RefusedError);
+    await expect(starting).rejects.toThrow(words);
+  });
+
+  test('a job that no node could run, which Slurm finds out only at the open, shows as held', async (context) => {
+    const probe = probeOf(await backendFixture(context), { options: ['--mem=1T'] });
+    expect(await probe.until(await probe.opened(), { adminHold: true })).toMatchObject({ state: 'gated' });
+  });
+
+  test('a stop by name is done while one object is already stopping, and reaches the other', async (context) => {
+    const fixture = await clusterFixture(context, { settings: ['KillWait=10'] });
+    const probe = probeOf(fixture, script("trap '' TERM; echo ran; exec sleep 600"));
+    const [ref, twin] = [await probe.running(), await probe.start('long', 1, 2)];
+    while (outputOf(fixture) === '') await sleep(100);
+    await probe.backend.stop(probe.job, ref, probe.options);
+    const report = await probe.backend.stopJob(probe.job, probe.options);
+    expect(report).toMatchObject({ alive: [{ ref, state: 'stopping' }], stopped: [{ ref: twin }] });
+  });
+
+  test('a full queue is busy, and sbatch is not left retrying', { retry: 2 }, async (context) => {
+    // Retried, because on a machine that stalls for a second the honest answer is unknown.
+    const probe = probeOf(await clusterFixture(context, { settings: ['MaxJobCount=2'] }));
+    const startMany = async () => {
+      for (const attempt of [1, 2, 3]) await probe.start('long', 1, attempt);
+    };
+    await expect(startMany()).rejects.toThrow(BusyError);
+  });
+
+  test('a submit to a frozen controller is unknown, and lands only within callBound', async (context) => {
+    const fixture = await clusterFixture(context, { auth: 'ttl=10' });
+    const { environment } = fixture.cluster;
+    const probe = probeOf({
+      ...fixture,
+      backend: await SlurmBackend.connect({ namespace: 'x', environment, margin: 2000 }),
+    });
+    expect(probe.backend.callBound).toBe(12_000);
+    const startInVain = (attempt) => {
+      const starting = probe.start('long', 1, attempt, { ...probe.options, deadline: Date.now() + 3000 });
+      return expect(starting).rejects.toThrow(UnavailableError);
+    };
+    fixture.cluster.freeze();
+    await startInVain(1);
+    await sleep(probe.backend.callBound - 3000);
+    await startInVain(2);
+    fixture.cluster.thaw();
+    await sleep(2000);
+    expect(await probe.find()).toMatchObject([{ attempt: 2, state: 'gated' }]);
+  });
+
+  test('a site that forces requeues weakens identity', async (context) => {
+    expect((await backendFixture(context)).backend.identityWeakened).toBeUndefined();
+    const { backend } = await clusterFixture(context, { settings: ['RequeueExit=42'] });
+    expect(backend.identityWeakened).toMatch(/RequeueExit/);
+  });
+
+  test('a node that was down before an object was made does not keep it from having ceased', async (context) => {
+    const fixture = await clusterFixture(context);
+    const { environment, slurm } = fixture.cluster;
+    const probe = probeOf({
+      ...fixture,
+      backend: await SlurmBackend.connect({ namespace: 'x', environment, margin: 0 }),
+    });
+    await slurm('scontrol', ['update', 'NodeName=n2', 'State=DOWN', 'Reason=broken [fan]']);
+    await sleep(2000);
+    const ref = await probe.running();
+    await probe.stop(ref);
+    await fixture.purge();
+    expect(await probe.backend.ceased(probe.job, ref, probe.options)).toBe(true);
+    await slurm('scontrol', ['update', 'NodeName=n1', 'State=DOWN', 'Reason=broken']);
+    expect(await probe.backend.ceased(probe.job, ref, probe.options)).toBe(false);
+  });
+});
