@@ -3,7 +3,7 @@ import type { Ref } from '../../src/objects.js';
 import { type Fact, isEvidence } from '../../src/record/facts.js';
 import { CALL_DEADLINE, type Instant } from '../../src/time.js';
 import type { Actor, Flight } from '../world/actor.js';
-import type { Invariant } from '../world/hooks.js';
+import type { Invariant, RecordView, Writer } from '../world/hooks.js';
 import { formatClock } from '../world/trace.js';
 import type { World } from '../world/world.js';
 import type { OpenCall } from './ledger.js';
@@ -34,7 +34,7 @@ function isHalfRequeued({ actors, strays, now }: World, ref: Ref): boolean {
 }
 
 function waitsOut(kind: 'requeue' | 'restore', other: 'requeue' | 'restore') {
-  return ({ ledger, now }: World, { ref }: { ref: Ref }, { skew }: Flight) => {
+  return ({ ledger, now }: RecordView, { ref }: { ref: Ref }, { skew }: Writer) => {
     const call = openCall(ledger.calls, other, ref, now + skew);
     return (
       call &&
@@ -44,7 +44,7 @@ function waitsOut(kind: 'requeue' | 'restore', other: 'requeue' | 'restore') {
 }
 
 export const noRestoreRacingRequeue: Invariant = {
-  commit: { 'restore-call': waitsOut('restore', 'requeue'), 'requeue-call': waitsOut('requeue', 'restore') },
+  record: { 'restore-call': waitsOut('restore', 'requeue'), 'requeue-call': waitsOut('requeue', 'restore') },
   lands: {
     restore: (world, { request: { ref } }, result) =>
       result.kind === 'done' &&
@@ -54,7 +54,7 @@ export const noRestoreRacingRequeue: Invariant = {
 };
 
 export const restoreOnFreshFind: Invariant = {
-  commit: {
+  record: {
     'restore-call'(_, { ref }, { callsThen, findSentAt }) {
       const call = openCall(callsThen, 'requeue', ref, findSentAt) ?? openCall(callsThen, 'restore', ref, findSentAt);
       return (

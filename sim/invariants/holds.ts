@@ -12,7 +12,7 @@ function landsInOrder({ ledger }: World, { request }: FlightOf<'hold' | 'release
 }
 
 export const holdOrder: Invariant = {
-  commit: {
+  record: {
     'hold-call'({ ledger, now }, { op, ref, instance }, { skew }) {
       const isInTheWay = (call: OpenCall) =>
         op === 'hold' ? call.instance > 0 && call.instance < instance : call.kind === op && call.instance === instance;
@@ -27,9 +27,13 @@ export const holdOrder: Invariant = {
 };
 
 export const holdRespected: Invariant = {
+  record: {
+    opening: ({ ledger }, { ref }) => ledger.recoveryHold && `Object ${ref} was opened under a recovery hold.`,
+    authorize: ({ ledger }, { submission }) =>
+      ledger.recoveryHold && `Submission ${submission} was authorized under a recovery hold.`,
+  },
   commit: {
     opening({ ledger, scheduler }, { ref }) {
-      if (ledger.recoveryHold) return `Object ${ref} was opened under a recovery hold.`;
       const object = scheduler.find(ref);
       return (
         ledger.hold !== undefined &&
@@ -38,8 +42,6 @@ export const holdRespected: Invariant = {
         `Object ${ref} was opened while the job was held, without hold ${ledger.hold} on it.`
       );
     },
-    authorize: ({ ledger }, { submission }) =>
-      ledger.recoveryHold && `Submission ${submission} was authorized under a recovery hold.`,
   },
   cluster({ ledger, scheduler }) {
     if (ledger.hold === undefined) return undefined;

@@ -7,7 +7,7 @@ import type { World } from '../world/world.js';
 // One copy of the job at a time.
 
 export const singleCanonical: Invariant = {
-  commit: {
+  record: {
     canonical({ ledger }, { ref, submission }) {
       if (submission !== ledger.submission || ledger.abandoned) {
         return `Object ${ref} was made canonical for submission ${submission}, which is closed.`;
@@ -21,7 +21,7 @@ export const singleCanonical: Invariant = {
 };
 
 export const onlyCanonicalRuns: Invariant = {
-  commit: {
+  record: {
     opening: ({ ledger }, { ref }) =>
       ref !== ledger.canonical && `An opening was committed for object ${ref}, which is not the canonical object.`,
   },
@@ -67,21 +67,28 @@ export const singleCheckpointWriter: Invariant = {
 };
 
 export const gateWaits: Invariant = {
-  commit: {
-    opening({ scheduler, ledger, now }, { ref }, { objectsThen, skew }) {
+  record: {
+    opening({ ledger, now }, { ref }, { skew }) {
       if (ledger.notesOn(ref).opened) return undefined;
-      // A duplicate that lands after the Find is one that nobody could have waited for.
-      const rival = scheduler.objects.find(
-        (object) => object.isOursAndLive && object.ref !== ref && object.serial <= objectsThen,
-      );
-      if (rival)
-        return `Object ${ref} was opened while object ${rival.ref}, of submission ${rival.submission}, was still ${rival.state}.`;
       const requeue = ledger.calls.find(
         (call) => call.kind === 'requeue' && call.ref !== ref && now + skew < call.until,
       );
       return (
         requeue &&
         `Object ${ref} was opened while a requeue could revive object ${requeue.ref} until ${formatClock(requeue.until)}.`
+      );
+    },
+  },
+  commit: {
+    opening({ scheduler, ledger }, { ref }, { objectsThen }) {
+      if (ledger.notesOn(ref).opened) return undefined;
+      // A duplicate that lands after the Find is one that nobody could have waited for.
+      const rival = scheduler.objects.find(
+        (object) => object.isOursAndLive && object.ref !== ref && object.serial <= objectsThen,
+      );
+      return (
+        rival &&
+        `Object ${ref} was opened while object ${rival.ref}, of submission ${rival.submission}, was still ${rival.state}.`
       );
     },
   },

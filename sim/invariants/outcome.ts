@@ -1,24 +1,24 @@
 import { SUBMIT_RETRIES } from '../../src/next/submit.js';
 import type { Cause, EndCause } from '../../src/objects.js';
-import type { Fact } from '../../src/record/facts.js';
-import type { Invariant } from '../world/hooks.js';
+import type { Fact, FactOf } from '../../src/record/facts.js';
+import type { Invariant, RecordView } from '../world/hooks.js';
 import { causeBit } from '../world/true-object.js';
 import type { World } from '../world/world.js';
 
 // How a job ends, and what its plan allows.
 
-const afterCancel = ({ ledger }: World, { kind }: Fact) =>
+const afterCancel = ({ ledger }: RecordView, { kind }: Fact) =>
   ledger.cancelled && `An ${kind} decision was committed after the cancel.`;
 
 export const cancelFinal: Invariant = {
-  commit: { authorize: afterCancel, attempt: afterCancel, opening: afterCancel },
+  record: { authorize: afterCancel, attempt: afterCancel, opening: afterCancel },
 };
 
-const afterOutcome = ({ ledger }: World, { kind }: Fact) =>
+const afterOutcome = ({ ledger }: RecordView, { kind }: Fact) =>
   ledger.outcome && `An ${kind} decision was committed after the job had ${ledger.outcome}.`;
 
 export const outcomeFinal: Invariant = {
-  commit: {
+  record: {
     authorize: afterOutcome,
     attempt: afterOutcome,
     opening: afterOutcome,
@@ -30,7 +30,7 @@ export const outcomeFinal: Invariant = {
 };
 
 /** The first rule that covers this end of the canonical object and has budget left, or -1. */
-function ruleFor({ ledger, store }: World, cause: EndCause): number {
+function ruleFor({ ledger, store }: RecordView, cause: EndCause): number {
   const exitCode = ledger.canonical === undefined ? undefined : ledger.notesOn(ledger.canonical).exitCode;
   return store.job.header.plan.rules.findIndex(
     (rule, index) =>
@@ -51,16 +51,22 @@ function disproof({ ledger, scheduler }: World, cause: EndCause): string | undef
   return endedBy & causeBit(cause) ? undefined : `no execution of object ${ref} ended so`;
 }
 
+function untrue(
+  { outcome, cause }: FactOf<'outcome'>,
+  problem: string | false | undefined,
+): string | false | undefined {
+  return problem && `The job ${outcome} with cause ${cause}, but ${problem}.`;
+}
+
 export const outcomeTrue: Invariant = {
+  record: { outcome: (world, fact) => untrue(fact, falsehoodIn(world, fact.outcome, fact.cause)) },
   commit: {
-    outcome(world, { outcome, cause }) {
-      const problem = falsehoodIn(world, outcome, cause);
-      return problem && `The job ${outcome} with cause ${cause}, but ${problem}.`;
-    },
+    outcome: (world, fact) =>
+      untrue(fact, fact.cause !== 'submit-refused' && fact.cause !== 'cancelled' && disproof(world, fact.cause)),
   },
 };
 
-function falsehoodIn(world: World, outcome: 'succeeded' | 'failed', cause: Cause): string | undefined {
+function falsehoodIn(world: RecordView, outcome: 'succeeded' | 'failed', cause: Cause): string | undefined {
   const { ledger } = world;
   if ((outcome === 'succeeded') !== (cause === 'completed'))
     return 'a job succeeds when an execution completes, and only then';
@@ -71,12 +77,11 @@ function falsehoodIn(world: World, outcome: 'succeeded' | 'failed', cause: Cause
   if (cause === 'cancelled' || cause === 'lost') return 'that is no reason to fail';
   const rule = ruleFor(world, cause);
   if (rule >= 0) return `rule ${rule + 1} covers that and has budget left`;
-  if (cause === 'killed' && ledger.canonical !== undefined && ledger.notesOn(ledger.canonical).fenced)
-    return "the kill was the fence's";
-  return disproof(world, cause);
+  if (ledger.canonical === undefined) return 'there is no canonical object';
+  return cause === 'killed' && ledger.notesOn(ledger.canonical).fenced ? "the kill was the fence's" : undefined;
 }
 
-function firesRightly(world: World, what: string, rule: number, cause: EndCause | undefined): string | undefined {
+function firesRightly(world: RecordView, what: string, rule: number, cause: EndCause | undefined): string | undefined {
   const { times = 0 } = world.store.job.header.plan.rules[rule] ?? {};
   if ((world.ledger.firings[rule] ?? 0) >= times)
     return `${what} is firing ${times + 1} of rule ${rule + 1}, which allows ${times}.`;
@@ -86,7 +91,7 @@ function firesRightly(world: World, what: string, rule: number, cause: EndCause 
 }
 
 export const budgetRespected: Invariant = {
-  commit: {
+  record: {
     attempt: ({ ledger }, { submission }) =>
       ledger.attempts > SUBMIT_RETRIES &&
       `Submission ${submission} made more than ${SUBMIT_RETRIES + 1} attempts that were not answered busy.`,

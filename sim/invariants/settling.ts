@@ -10,23 +10,28 @@ function liveObject({ scheduler }: World): string | undefined {
 }
 
 export const settledIsQuiet: Invariant = {
-  commit: {
-    settled(world, _, { skew }) {
-      const { ledger, now, strays, actors } = world;
-      const live = liveObject(world);
-      if (live) return `The job settled while ${live}.`;
+  record: {
+    settled({ ledger, now }, _, { skew }) {
       if (!ledger.terminal) return 'The job settled before it had ended.';
       const requeue = ledger.calls.find(({ kind, until }) => kind === 'requeue' && now + skew < until);
       if (requeue)
         return `The job settled while a requeue could revive object ${requeue.ref} until ${formatClock(requeue.until)}.`;
       if (ledger.cancelled && !ledger.swept) return 'The cancelled job settled with no sweep since its last requeue.';
+      return undefined;
+    },
+    any: ({ ledger }, fact) =>
+      ledger.settled && !isEvidence(fact) && `The ${fact.kind} decision came after the job had settled.`,
+  },
+  commit: {
+    settled(world) {
+      const { strays, actors } = world;
+      const live = liveObject(world);
+      if (live) return `The job settled while ${live}.`;
       const start = [...strays, ...actors.map(({ flight }) => flight)].find(
         (flight) => flight?.request.kind === 'start',
       );
       return start && `The job settled while a start was on its way, to land at ${formatClock(start.landsAt)}.`;
     },
-    any: ({ ledger }, fact) =>
-      ledger.settled && !isEvidence(fact) && `The ${fact.kind} decision came after the job had settled.`,
   },
   cluster(world) {
     const live = world.ledger.settled && liveObject(world);

@@ -5,6 +5,7 @@ import type { OperationExit } from '../../src/operate/operation.js';
 import type { Fact, FactKind, FactOf } from '../../src/record/facts.js';
 import type { Job } from '../../src/record/job.js';
 import type { Instant } from '../../src/time.js';
+import type { Ledger } from '../invariants/ledger.js';
 import type { CallName } from '../scenario/scenario.js';
 import type { Actor, Flight } from './actor.js';
 import type { World } from './world.js';
@@ -19,12 +20,26 @@ export interface NextCall {
 
 export type FlightOf<Name extends CallName> = Flight & { readonly request: PortRequest & { readonly kind: Name } };
 
+/** The part of a world that a job's record is enough to rebuild. */
+export interface RecordView {
+  readonly now: Instant;
+  readonly ledger: Ledger;
+  readonly store: { readonly job: Job };
+}
+
+/** What a record tells of the writer of a fact. */
+export type Writer = Pick<Flight, 'skew' | 'findSentAt' | 'callsThen'>;
+
+type CommitHooks<Seen, By, Finding> = {
+  readonly [Kind in FactKind]?: (world: Seen, fact: FactOf<Kind>, by: By) => Finding;
+} & { readonly any?: (world: Seen, fact: Fact, by: By) => Finding };
+
 /** The moments at which an invariant or a probe looks at the world. `any` stands for every kind. */
 export interface Hooks<Finding> {
   /** A fact has been written. The ledger is still as it was before. */
-  readonly commit?: { readonly [Kind in FactKind]?: (world: World, fact: FactOf<Kind>, flight: Flight) => Finding } & {
-    readonly any?: (world: World, fact: Fact, flight: Flight) => Finding;
-  };
+  readonly commit?: CommitHooks<World, Flight, Finding>;
+  /** The same moment, for what the record alone shows. An audit runs these on real jobs too. */
+  readonly record?: CommitHooks<RecordView, Writer, Finding>;
   /** A request is being sent. */
   readonly call?: { readonly [Name in CallName]?: (world: World, flight: FlightOf<Name>, sender: Actor) => Finding };
   /** A request is being sent, and a fault has taken it. */
@@ -58,7 +73,7 @@ export interface Watcher {
 }
 
 type Keyed = 'commit' | 'call' | 'faulted' | 'lands' | 'step';
-type Plain = Exclude<keyof Hooks<unknown>, Keyed>;
+type Plain = Exclude<keyof Hooks<unknown>, Keyed | 'record'>;
 
 /** Every hook, sorted by its moment, so that an event costs only the hooks that concern it. */
 export type Watchers = Readonly<Record<Keyed, readonly Watcher[][]> & Record<Plain, Watcher[]>>;
@@ -80,8 +95,8 @@ export function sortHooks(
   const keyed = (moment: Keyed) =>
     kinds[moment].map((kind) =>
       gather((hooks) => {
-        const byKind: Readonly<Record<string, unknown>> = hooks[moment] ?? {};
-        return [byKind[kind], byKind.any];
+        const tables = moment === 'commit' ? [hooks.record, hooks.commit] : [hooks[moment]];
+        return tables.flatMap((byKind: Readonly<Record<string, unknown>> = {}) => [byKind[kind], byKind.any]);
       }),
     );
   return {

@@ -60,8 +60,12 @@ export interface Violation {
   readonly event: number;
 }
 
-/** A moment of a run, as `mm:ss.t` or `h:mm:ss.t`, with the days before it if there are any. */
+/** No run lasts this long, so a later instant is a real job's. */
+const FIRST_REAL_DAY = 10_000;
+
+/** A real date in UTC, or a moment of a run, as `mm:ss.t` or `h:mm:ss.t`, with the days before it if there are any. */
 export function formatClock(at: Instant): string {
   const [days, time] = [Math.floor(at / 86_400_000), new Date(at).toISOString().slice(11, 21)];
+  if (days >= FIRST_REAL_DAY) return `${new Date(at).toISOString().slice(0, 21)}Z`;
   return days > 0 ? `${days}d ${time}` : time.replace(/^00:|^0/, '');
 }
