@@ -1,0 +1,68 @@
+import { stat, writeFile } from 'node:fs/promises';
+import { openStore } from '../../src/cli/open-store.js';
+import { UsageError } from '../../src/cli/program.js';
+import { printableJson } from '../../src/cli/text.js';
+import { DamagedStoreError, messageOf, NotFoundError } from '../../src/errors.js';
+import type { JobId } from '../../src/objects.js';
+import type { StoredRecord } from '../../src/ports.js';
+import type { SqliteStore } from '../../src/stores/sqlite/index.js';
+import { timelinePage } from '../report/page.js';
+import { auditRecord, CHECKED, UNCHECKED } from './audit.js';
+import { type Finding, reportAudit } from './report.js';
+import { traceOfRecord } from './trace.js';
+
+export interface AuditOptions {
+  /** The SQLite file. Without it, the store that the `dispatch` command would use. */
+  readonly store?: string | undefined;
+  /** None means all. */
+  readonly jobs?: readonly JobId[] | undefined;
+  /** Where to write the page of the one job named, or else of the first that breaks an invariant. */
+  readonly html?: string | undefined;
+  readonly json?: boolean | undefined;
+  readonly color?: boolean | undefined;
+}
+
+/** Prints the audit of a store's jobs, and returns the exit status. Throws `UsageError` for bad input. */
+export async function audit({ store: path, jobs = [], html, json, color }: AuditOptions): Promise<0 | 1> {
+  const store = await openStore(path);
+  try {
+    const findings: Finding[] = [];
+    for (const job of jobs.length > 0 ? new Set(jobs) : await store.list()) {
+      const { header, facts } = await read(store, job);
+      findings.push({ job, facts: facts.length, violations: auditRecord(header, facts).violations });
+    }
+    const broken = findings.find(({ violations }) => violations.length > 0);
+    const drawn = findings.length === 1 ? findings[0] : broken;
+    if (html !== undefined) {
+      if (!drawn) throw new UsageError(`--html draws one job, and none of these ${findings.length} failed; name one`);
+      await draw(store, drawn, html);
+    }
+    const page = html === undefined ? undefined : { job: drawn?.job, file: html };
+    console.log(
+      json
+        ? printableJson({ ok: !broken, jobs: findings, checked: CHECKED, unchecked: UNCHECKED, page })
+        : reportAudit(findings, { store: path, html, color }),
+    );
+    return broken ? 1 : 0;
+  } finally {
+    await store.close();
+  }
+}
+
+function read(store: SqliteStore, job: JobId): Promise<StoredRecord> {
+  return store.read(job).catch((error: unknown) => {
+    throw error instanceof NotFoundError || error instanceof DamagedStoreError ? new UsageError(error.message) : error;
+  });
+}
+
+async function draw(store: SqliteStore, { job, facts: audited, violations }: Finding, file: string): Promise<void> {
+  const [source, target] = await Promise.all([stat(store.path), stat(file).catch(() => undefined)]);
+  if (source.ino === target?.ino && source.dev === target.dev)
+    throw new UsageError(`--html: ${file} is the store itself`);
+  const { header, facts } = await read(store, job);
+  const readable = violations.find(({ invariant }) => invariant === 'no-crash')?.event ?? audited;
+  const record = { trace: traceOfRecord(header, facts.slice(0, readable)), violation: violations[0], isRecord: true };
+  await writeFile(file, timelinePage(record, { title: `Job ${job}`, about: header.name })).catch((error: unknown) => {
+    throw new UsageError(`--html: cannot write ${file}: ${messageOf(error)}`);
+  });
+}

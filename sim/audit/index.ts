@@ -1,0 +1,2 @@
+export { type Audit, auditRecord } from './audit.js';
+export { traceOfRecord } from './trace.js';
