@@ -27,6 +27,7 @@ const JOB_FIELDS = {
   ...POLICY_FIELDS,
 } satisfies FieldsOf<JobSettings>;
 
+const prose = z.preprocess((value) => value ?? undefined, text.optional());
 const positive = duration.refine((length) => length > 0, 'must be longer than 0s');
 const port = (whose: string) => optional(flag, `Whether ${whose}.`, true);
 
@@ -65,8 +66,8 @@ export function storySchema(step: z.ZodType<ScenarioStep>, vocabulary?: Vocabula
     return value;
   }, list(step));
   const fields = {
-    name: optional(text, 'What the story shows, in one line.'),
-    about: optional(text, 'Anything more that a reader should know.'),
+    name: optional(prose, 'What the story shows, in one line.'),
+    about: optional(prose, 'Anything more that a reader should know.'),
     job: optional(mapping(JOB_FIELDS), 'The job, which is submitted at time zero.'),
     world: optional(mapping(WORLD_FIELDS), 'The scheduler, the store and the supervisors.'),
     steps: optional(steps, 'What happens, in order.'),

@@ -11,13 +11,19 @@ export interface Complaints {
 
 const QUOTE_IT = 'if this is text, put it in quotes';
 const PLAINER: Partial<Record<YAMLError['code'], (message: string) => string>> = {
-  TAB_AS_INDENT: () => 'a tab indents this line, and YAML allows only spaces there',
   BLOCK_AS_IMPLICIT_KEY: () =>
     'a second "key:" inside this value; check the indentation, or put text that has ": " in quotes',
   MULTILINE_IMPLICIT_KEY: () => 'this is not "key: value"; check for a missing colon, space or indentation',
   BAD_SCALAR_START: (message) => `${message}; ${QUOTE_IT}`,
   TAG_RESOLVE_FAILED: () => `"!" starts a YAML tag, and none is used here; ${QUOTE_IT}`,
 };
+
+/** What a line that YAML rejects most likely suffers from. The parser's own message names only a symptom. */
+const SUSPECTS: readonly (readonly [RegExp, string])[] = [
+  [/^ *\t/, 'a tab indents this line, and YAML allows only spaces there'],
+  [/^ *\u00a0|[:-]\u00a0/, 'this line has a no-break space where YAML needs a plain one'],
+  [/^ *```/, 'this is a Markdown fence; take it out'],
+];
 
 /** The one document of a YAML or JSON text. Its scalars are all text or null: what they mean is the schema's to say. */
 export function parseSyntax(text: string, lines: LineCounter, complaints: Complaints): ParsedNode | undefined {
@@ -34,8 +40,11 @@ export function parseSyntax(text: string, lines: LineCounter, complaints: Compla
     for (const { code, message, pos } of [...errors, ...warnings].sort((a, b) => a.pos[0] - b.pos[0])) {
       // A line's first error is the cause of its others.
       const { line } = lines.linePos(pos[0]);
-      if (line !== lastLine) complaints.add(pos[0], PLAINER[code]?.(message) ?? message);
+      if (line === lastLine) continue;
       lastLine = line;
+      const written = text.slice(lines.lineStarts[line - 1], lines.lineStarts[line]);
+      const suspect = SUSPECTS.find(([pattern]) => pattern.test(written));
+      complaints.add(pos[0], suspect?.[1] ?? PLAINER[code]?.(message) ?? message);
     }
     if (contents === null || (isScalar(contents) && contents.value === null)) continue;
     if (roots.push(contents) > 1) complaints.stop(range[0], 'a second document starts here; give each its own file');

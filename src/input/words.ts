@@ -4,7 +4,10 @@ const LONGEST_QUOTE = 60;
 
 /** What is left of a word once case and separators are gone: all its spellings fold alike. */
 export function fold(word: string): string {
-  return word.toLowerCase().replace(/[\s_.\p{Pd}]+/gu, '');
+  return word
+    .normalize('NFKC')
+    .toLowerCase()
+    .replace(/[\s_.\p{Pd}]+/gu, '');
 }
 
 /** Gives the word that a text spells, if it spells one. */

@@ -46,6 +46,7 @@ describe('a file as people write it gives the clean result', () => {
     ['YAML 1.1, where "on" is true', `%YAML 1.1\n---\n${CLEAN}`],
     ['other spellings of keys', CLEAN.replace('queueWait', 'Queue_Wait').replace('steps', 'STEPS')],
     ['other spellings of words', CLEAN.replace('lose-node', 'Lose Node').replace('node-loss', 'nodeLoss')],
+    ['full-width letters', CLEAN.replace('running', 'ｒｕｎｎｉｎｇ')],
     ['yes and no', CLEAN.replace('true', 'Yes').replace('false', 'no')],
     ['quoted numbers and truths', CLEAN.replace('2', '"2"').replace('true', "'true'")],
     ['a step with an empty value', CLEAN.replace('lose-node', 'lose-node:')],
@@ -78,7 +79,7 @@ describe('a file as people write it gives the clean result', () => {
   });
 
   it('takes sections with nothing in them', () => {
-    expect(read('job:\nsteps:\nexpect:\n')).toEqual({ job: {}, steps: [], expect: {} });
+    expect(read('name:\njob:\nsteps:\nexpect:\n')).toEqual({ job: {}, steps: [], expect: {} });
   });
 
   it('spells invariants and mutants as the vocabulary does', () => {
@@ -141,6 +142,7 @@ describe('a mistake is named where it is', () => {
     ['- cancel', '1:1: expected a mapping'],
     ['steps:\n\t- cancel', '2:1: a tab indents this line'],
     ['job:\n\u00a0\u00a0runs: 1h', '2:1: no-break spaces indent this line'],
+    ['name:\u00a0a\nabout: b', '1:1: this line has a no-break space'],
     ['name: a\n---\nname: b', '2:1: a second document starts here'],
     ['name: Careful: a colon', '1:7: a second "key:" inside this value'],
     ['name: *bold*', '1:7: no complete anchor'],
