@@ -8,6 +8,7 @@ export const NO_HANG = 'no-hang';
 
 /** An event takes microseconds, so one that takes this long is taken never to end. */
 export const LONGEST_EVENT: Duration = SECOND;
+const FIRST_PATIENCE: Duration = SECOND / 4;
 const PATIENCE_GROWTH = 8;
 
 /**
@@ -17,15 +18,19 @@ const PATIENCE_GROWTH = 8;
 export function catchingHangs<Result>(harness: Harness, play: () => Result): Result {
   let reached = -1;
   let suspect: number | undefined;
+  let isInEvent = false;
   const guard = (world: World) => {
     reached = world.events;
+    isInEvent = true;
     if (reached === suspect) takeEventWithin(LONGEST_EVENT, world);
     else world.takeEvent();
+    isInEvent = false;
   };
-  for (let patience: number = LONGEST_EVENT; ; patience *= PATIENCE_GROWTH) {
+  for (let patience: number = FIRST_PATIENCE; ; patience *= PATIENCE_GROWTH) {
     const result = withGuard(harness, guard, () => withWatchdog(patience, play));
     if (result !== 'timed out') return result;
-    if (reached === suspect) throw new HangError('An invariant or a probe never returned, between two events.');
+    if (reached === suspect && !isInEvent)
+      throw new HangError('An invariant or a probe never returned, between two events.');
     suspect = reached;
   }
 }

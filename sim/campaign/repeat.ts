@@ -11,7 +11,7 @@ export function differenceBetween(first: Run, second: Run): string | undefined {
   const index = differing < 0 ? first.trace.length : differing;
   const [once, again] = [first, second].map(({ trace }) => describe(trace[index]));
   const how = once === again ? `${once}, with other contents the second time` : `first ${once}, then ${again}`;
-  return `The same seed gave two different runs, which part at event ${index + 1}: ${how}.`;
+  return `The same seed gave two different runs, which part at event #${index}: ${how}.`;
 }
 
 function describe(event: TraceEvent | undefined): string {

@@ -1,3 +1,4 @@
+import { SECOND } from '../../src/time.js';
 import type { Setup } from '../setup.js';
 import { seedsOf } from './seeds.js';
 import { Sweep } from './sweep.js';
@@ -33,9 +34,8 @@ export async function hunt(mutant: string, options: HuntOptions): Promise<Score>
   const tallies = [];
   for (let index = 1; index <= options.trials; index++) {
     const seeds = seedsOf(options.seed, options.runs * options.trials, { index, of: options.trials });
-    tallies.push(
-      await new Sweep({ ...options, seeds, assignment: { seed: seeds.first, mutant, probes: false } }).run(),
-    );
+    const assignment = { seed: seeds.first, mutant, probes: false };
+    tallies.push(await new Sweep({ ...options, seeds, assignment, workersAfter: SECOND }).run());
   }
   const survived = tallies.find(({ failures }) => failures.length === 0);
   const telling = survived ?? tallies.toSorted((a, b) => a.runs - b.runs)[Math.floor(tallies.length / 2)];

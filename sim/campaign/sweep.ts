@@ -12,6 +12,8 @@ export interface SweepOptions {
   readonly time?: Duration | undefined;
   /** Threads that play, the calling one included. */
   readonly workers: number;
+  /** How long the calling thread plays alone. More than the default suits a campaign that should soon fail. */
+  readonly workersAfter?: Duration | undefined;
   readonly setup?: Setup | undefined;
   /** Where other threads find `setup`. */
   readonly setupUrl?: URL | undefined;
@@ -112,8 +114,9 @@ export class Sweep {
   }
 
   private isWorthWorkers(): boolean {
-    const workLeft = ((this.options.seeds.runs - this.handedOut) / this.batchRuns) * BATCH_MS;
-    return performance.now() - this.started > 2 * BATCH_MS && Math.min(workLeft, this.timeLeft()) > WORKER_START_MS;
+    const { seeds, workersAfter = 2 * BATCH_MS } = this.options;
+    const workLeft = ((seeds.runs - this.handedOut) / this.batchRuns) * BATCH_MS;
+    return performance.now() - this.started > workersAfter && Math.min(workLeft, this.timeLeft()) > WORKER_START_MS;
   }
 
   private timeLeft(): number {

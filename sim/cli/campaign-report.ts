@@ -21,8 +21,6 @@ interface Background {
   readonly circumstances?: Circumstances | undefined;
 }
 
-const MOST_PROBES_NAMED = 12;
-
 /** Prints a campaign's result, writes its JUnit file and sets the exit status. */
 export function concludeCampaign(
   flags: CampaignFlags,
@@ -35,7 +33,7 @@ export function concludeCampaign(
   const probesProblem = lacksProbes ? failing(`probes never reached: ${unreached.join(', ')}`) : undefined;
   const cases: TestCase[] = [
     ...(regressions ?? []).map(caseOfStory),
-    ...(failures.length > 0 ? failures.map(caseOfFailure) : [{ name: seedsOf(result), seconds: result.seconds }]),
+    ...(failures.length > 0 ? failures.map(caseOfFailure) : [{ name: rangeOf(result), seconds: result.seconds }]),
     ...(flags.requireProbes ? [{ name: 'every probe is reached', problem: probesProblem }] : []),
   ];
   writeJunit(flags.junit, 'fuzz', cases);
@@ -50,7 +48,7 @@ export function concludeCampaign(
   const colors = paletteOf(flags);
   const rows = [
     ...figuresOf(result),
-    ['probes', probeWords(result, unreached, lacksProbes)],
+    ...probeRows(result, unreached),
     ...(saved ? [['saved stories', `${saved.passed} passed, ${saved.failed} failed`]] : []),
   ];
   const otherFaults = [regressed.length > 0 && 'a saved story failed', lacksProbes && 'a probe was never reached'];
@@ -62,16 +60,17 @@ export function concludeCampaign(
   ]);
 }
 
-function seedsOf({ runs, seed, shards = 1, stopped }: FuzzResult & Partial<MergedResult>): string {
+function rangeOf({ runs, seed, shards = 1, stopped }: FuzzResult & Partial<MergedResult>): string {
   if (runs === 0) return 'no runs';
   // Shards that were cut short leave gaps between their seeds.
   const hasGaps = shards > 1 && (stopped === 'time' || stopped === 'interrupted');
-  return `${count(runs, 'run')}, ${runs === 1 ? `seed ${seed}` : hasGaps ? `from seed ${seed}` : `seeds ${seed} to ${seed + runs - 1}`}`;
+  const range = hasGaps ? `from seed ${seed}` : `seeds ${seed} to ${seed + runs - 1}`;
+  return `${count(runs, 'run')}, ${runs === 1 ? `seed ${seed}` : range}`;
 }
 
 function verdictOf(result: FuzzResult & Partial<MergedResult>, otherFault: string, { red, green }: Colors): string {
   const broken = Object.entries(result.violations).map(([name, runs]) => `${printable(name)} in ${count(runs, 'run')}`);
-  const opening = `${result.stopped === 'interrupted' ? 'Interrupted after ' : ''}${seedsOf(result)}`;
+  const opening = `${result.stopped === 'interrupted' ? 'Interrupted after ' : ''}${rangeOf(result)}`;
   if (broken.length > 0) return `${red('✗')} ${opening}: broke ${broken.join(', ')}.`;
   if (otherFault) return `${red('✗')} ${opening}: no violation, but ${otherFault}.`;
   return `${green('✓')} ${opening}: no violation. The result is sampled, not exhaustive.`;
@@ -90,13 +89,14 @@ function figuresOf(result: FuzzResult & Partial<MergedResult>): string[][] {
   ];
 }
 
-function probeWords({ probes, stopped }: FuzzResult, unreached: readonly string[], namesAll: boolean): string {
+/** A campaign that a failure cut short says nothing of what cannot be reached. */
+function probeRows({ probes, stopped }: FuzzResult, unreached: readonly string[]): string[][] {
   const all = Object.keys(probes).length;
-  const reached = `${all - unreached.length} of ${all} reached`;
-  if (unreached.length === 0 || stopped === 'failure') return reached;
-  const named = namesAll ? unreached : unreached.slice(0, MOST_PROBES_NAMED);
-  const rest = named.length < unreached.length ? ` and ${unreached.length - named.length} more (see --json)` : '';
-  return `${reached}; never: ${named.join(', ')}${rest}`;
+  const lines = stopped === 'failure' ? [] : (unreached.join(', ').match(/\S.{0,99}(?= |$)|\S+/g) ?? []);
+  return [
+    ['probes', `${all - unreached.length} of ${all} reached`],
+    ...lines.map((line, index) => [index === 0 ? 'never reached' : '', line]),
+  ];
 }
 
 function outcomeWords(
@@ -115,7 +115,7 @@ function outcomeWords(
       }),
   );
   const next = circumstances
-    ? ['', `  To see one, as here the first: ${replayCommand(result.seed, circumstances)}`]
+    ? ['', `  To see a run, put its seed in: ${replayCommand(result.seed, circumstances)}`]
     : [];
   return [
     bold("Outcomes under the fuzzer's disturbances, which are far denser than real ones"),

@@ -148,6 +148,6 @@ await runProgram('dispatch-sim', (parser) =>
           store: valued('store', 'The SQLite file [default: $DISPATCH_STORE, or ~/.dispatch/jobs.db]', String),
           html,
         }),
-      lazily(async () => (await import('../audit/command.js')).audit),
+      lazily(async () => (await import('./commands/audit.js')).auditCommand),
     ),
 );
