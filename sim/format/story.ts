@@ -14,8 +14,6 @@ import {
 } from '../world/settings.js';
 import { EXPECTATION_FIELDS, type FieldsOf } from './expectation.js';
 
-export const MOST_STEPS = 50_000;
-
 /** The names that `violates` and `mutant` may take. Users can add to them, so the format does not fix them. */
 export interface Vocabulary {
   readonly invariants: readonly string[];
@@ -60,17 +58,12 @@ const WORLD_FIELDS = {
 
 /** The whole file, around a schema for one step. */
 export function storySchema(step: z.ZodType<ScenarioStep>, vocabulary?: Vocabulary): z.ZodType<Scenario> {
-  const steps = z.preprocess((value, context) => {
-    if (Array.isArray(value) && value.length > MOST_STEPS)
-      context.addIssue(`more than the limit of ${MOST_STEPS} steps`);
-    return value;
-  }, list(step));
   const fields = {
     name: optional(prose, 'What the story shows, in one line.'),
     about: optional(prose, 'Anything more that a reader should know.'),
     job: optional(mapping(JOB_FIELDS), 'The job, which is submitted at time zero.'),
     world: optional(mapping(WORLD_FIELDS), 'The scheduler, the store and the supervisors.'),
-    steps: optional(steps, 'What happens, in order.'),
+    steps: optional(list(step), 'What happens, in order.'),
     expect: optional(mapping(EXPECTATION_FIELDS), 'Checked once nothing but idle polling remains.'),
     violates: optional(vocabulary ? word('invariant', vocabulary.invariants) : text, 'The invariant that must break.'),
     mutant: optional(vocabulary ? word('mutant', vocabulary.mutants) : text, 'A named mistake to put into the core.'),

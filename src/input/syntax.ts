@@ -1,6 +1,7 @@
 import { Composer, type CST, isScalar, Lexer, type LineCounter, type ParsedNode, Parser, type YAMLError } from 'yaml';
 
 export const DEEPEST_NESTING = 64;
+export const MOST_ENTRIES = 50_000;
 
 /** Problems are placed by their offset in the text. */
 export interface Complaints {
@@ -18,9 +19,11 @@ const PLAINER: Partial<Record<YAMLError['code'], (message: string) => string>> =
   TAG_RESOLVE_FAILED: () => `"!" starts a YAML tag, and none is used here; ${QUOTE_IT}`,
 };
 
+const TABBED = 'a tab indents this line, and YAML allows only spaces there';
+
 /** What a line that YAML rejects most likely suffers from. The parser's own message names only a symptom. */
 const SUSPECTS: readonly (readonly [RegExp, string])[] = [
-  [/^ *\t/, 'a tab indents this line, and YAML allows only spaces there'],
+  [/^\s*\/\//, 'a comment starts with #, not with //'],
   [/^ *\u00a0|[:-]\u00a0/, 'this line has a no-break space where YAML needs a plain one'],
   [/^ *```/, 'this is a Markdown fence; take it out'],
 ];
@@ -36,20 +39,28 @@ export function parseSyntax(text: string, lines: LineCounter, complaints: Compla
   });
   const roots: ParsedNode[] = [];
   for (const { contents, errors, warnings, range } of composer.compose(tokens(text, lines, complaints), true)) {
-    let lastLine = 0;
-    for (const { code, message, pos } of [...errors, ...warnings].sort((a, b) => a.pos[0] - b.pos[0])) {
-      // A line's first error is the cause of its others.
-      const { line } = lines.linePos(pos[0]);
-      if (line === lastLine) continue;
-      lastLine = line;
-      const written = text.slice(lines.lineStarts[line - 1], lines.lineStarts[line]);
-      const suspect = SUSPECTS.find(([pattern]) => pattern.test(written));
-      complaints.add(pos[0], suspect?.[1] ?? PLAINER[code]?.(message) ?? message);
-    }
+    for (const [offset, cause] of explain([...errors, ...warnings], text, lines)) complaints.add(offset, cause);
     if (contents === null || (isScalar(contents) && contents.value === null)) continue;
     if (roots.push(contents) > 1) complaints.stop(range[0], 'a second document starts here; give each its own file');
   }
   return roots[0];
+}
+
+/** A line's first error is the cause of its others, and a suspect line throws the parser off for those that follow. */
+function explain(errors: YAMLError[], text: string, lines: LineCounter): (readonly [number, string])[] {
+  const all: (readonly [number, string])[] = [];
+  const suspected: typeof all = [];
+  let lastLine = 0;
+  for (const { code, message, pos } of errors.sort((a, b) => a.pos[0] - b.pos[0])) {
+    const { line } = lines.linePos(pos[0]);
+    if (line === lastLine) continue;
+    lastLine = line;
+    const written = text.slice(lines.lineStarts[line - 1], lines.lineStarts[line]);
+    const suspect = code === 'TAB_AS_INDENT' ? TABBED : SUSPECTS.find(([pattern]) => pattern.test(written))?.[1];
+    if (suspect) suspected.push([pos[0], suspect]);
+    all.push([pos[0], PLAINER[code]?.(message) ?? message]);
+  }
+  return suspected.length > 0 ? suspected : all;
 }
 
 function* tokens(text: string, lines: LineCounter, complaints: Complaints): Generator<CST.Token> {
@@ -61,6 +72,20 @@ function* tokens(text: string, lines: LineCounter, complaints: Complaints): Gene
     if (parser.stack.length > DEEPEST_NESTING + 2) {
       complaints.stop(parser.offset, `nested deeper than the limit of ${DEEPEST_NESTING} levels`);
     }
+    if (isOverfull(parser.stack.at(-1))) {
+      complaints.stop(
+        parser.offset,
+        `more than the limit of ${MOST_ENTRIES} steps or other entries in one list or mapping`,
+      );
+    }
   }
   yield* parser.end();
+}
+
+/** A last comma or comment makes an item too, but no entry. */
+function isOverfull(token: CST.Token | undefined): boolean {
+  const item = token && 'items' in token ? token.items[MOST_ENTRIES] : undefined;
+  return (
+    item !== undefined && Boolean(item.key ?? item.value ?? item.start.some(({ type }) => type === 'seq-item-ind'))
+  );
 }

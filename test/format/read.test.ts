@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { parseScenario } from '../../sim/format/read.js';
-import { MOST_STEPS } from '../../sim/format/story.js';
 import { InputError } from '../../src/input/error.js';
+import { MOST_ENTRIES } from '../../src/input/syntax.js';
 import { MOST_BYTES } from '../../src/input/text.js';
 
 const vocabulary = { invariants: ['single-execution', 'my_Own'], mutants: ['never-retire'] };
@@ -143,6 +143,8 @@ describe('a mistake is named where it is', () => {
     ['steps:\n\t- cancel', '2:1: a tab indents this line'],
     ['job:\n\u00a0\u00a0runs: 1h', '2:1: no-break spaces indent this line'],
     ['name:\u00a0a\nabout: b', '1:1: this line has a no-break space'],
+    ['// a note\n{\n"name": "a"\n}', '1:1: a comment starts with #'],
+    ['{\n\t"name": "a"\n\t"about": "b"\n}', '3:2: Missing , '],
     ['name: a\n---\nname: b', '2:1: a second document starts here'],
     ['name: Careful: a colon', '1:7: a second "key:" inside this value'],
     ['name: *bold*', '1:7: no complete anchor'],
@@ -190,7 +192,7 @@ describe('limits', () => {
   const tower = Array.from({ length: 70 }, (_, level) => `a${level + 1}: &a${level + 1} [*a${level}]`);
   it.each([
     ['size', `#${'x'.repeat(MOST_BYTES)}`, 'larger than the limit of 2 MiB'],
-    ['steps', `steps: [${'a,'.repeat(MOST_STEPS + 1)}]`, 'more than the limit of 50000 steps'],
+    ['steps', `steps:\n${'- cancel\n'.repeat(MOST_ENTRIES + 1)}`, 'more than the limit of 50000 steps'],
     ['aliases', ['a0: &a0 x', ...bomb].join('\n'), 'the aliases stand for more text'],
     ['nesting', '['.repeat(1_000_000), 'nested deeper than the limit of 64'],
     ['nesting through aliases', ['a0: &a0 x', ...tower].join('\n'), 'nested deeper than the limit of 64'],

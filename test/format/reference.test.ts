@@ -2,11 +2,10 @@ import { readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import { parseScenario } from '../../sim/format/read.js';
 import { printJsonSchema, scenarioJsonSchema } from '../../sim/format/schema.js';
-import { MOST_STEPS } from '../../sim/format/story.js';
 import { LONGEST_STORY } from '../../sim/scenario/scenario.js';
 import { simulate } from '../../sim/scenario/simulate.js';
 import { vocabularyOf } from '../../sim/setup.js';
-import { DEEPEST_NESTING } from '../../src/input/syntax.js';
+import { DEEPEST_NESTING, MOST_ENTRIES } from '../../src/input/syntax.js';
 import { MOST_BYTES } from '../../src/input/text.js';
 import { formatDuration } from '../../src/time.js';
 import { codeBlocks } from '../docs/examples.js';
@@ -114,7 +113,7 @@ describe('the reference page', () => {
     expect(rows('Limit').map(([, most]) => most)).toEqual([
       size,
       size,
-      MOST_STEPS.toLocaleString('en'),
+      MOST_ENTRIES.toLocaleString('en'),
       `${DEEPEST_NESTING} levels`,
       formatDuration(LONGEST_STORY),
     ]);
