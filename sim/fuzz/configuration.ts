@@ -45,7 +45,7 @@ export function drawConfiguration(dice: Dice): Configuration {
 function drawPlan(dice: Dice): RuleSpec[] {
   const rules: RuleSpec[] = [];
   for (let left = dice.pick([0, 1, 1, 1, 2, 2, 3]); left > 0; left--) {
-    const resubmits = dice.chance(0.75);
+    const resubmits = dice.chance(0.7);
     rules.push({
       on: drawCauses(dice),
       do: resubmits ? 'resubmit' : 'hold',

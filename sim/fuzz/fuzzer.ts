@@ -1,4 +1,6 @@
+import { deadlineOf, type PortRequest } from '../../src/drive/requests.js';
 import { type Instant, MINUTE, SECOND } from '../../src/time.js';
+import type { Flight } from '../world/actor.js';
 import { disturb } from '../world/disturbances.js';
 import { nextDeadline } from '../world/idle.js';
 import { NEVER } from '../world/true-object.js';
@@ -39,7 +41,7 @@ export class Fuzzer {
   ) {
     const families = FAMILY_ODDS.filter(([, odds]) => dice.chance(odds)).map(([family]) => family);
     this.moves = MOVES.filter(({ family }) => families.includes(family));
-    this.faultOdds = dice.pick([0, 0.004, 0.01, 0.01, 0.02]);
+    this.faultOdds = dice.pick([0, 0.002, 0.005, 0.01, 0.02]);
     this.eventOdds = dice.pick([0.002, 0.005, 0.015]);
     this.changeOdds = dice.pick([0.3, 0.6, 0.9]);
     this.left = dice.pick([2, 4, 5, 6, 8, 10, 14]);
@@ -53,8 +55,7 @@ export class Fuzzer {
       const request = requestToBeSent(world);
       const heat = world.events < this.hotUntil ? 2.5 : 1;
       if (request) {
-        if (dice.chance(this.faultOdds * delicacyOf(request)))
-          this.spend(disturb(world, drawFault(dice, world, request)));
+        if (this.aimsAt(request)) this.spend(disturb(world, drawFault(dice, world, request)));
       } else if (dice.chance(this.eventOdds * heat * (isLookingAtDoubt(world) ? 15 : 1))) {
         this.move();
         continue;
@@ -62,8 +63,8 @@ export class Fuzzer {
       const { listing } = world.scheduler;
       const strays = world.strays.length;
       if (world.step(this.alarm)) {
-        // A new state of affairs: an object has changed, or a call has been left in doubt.
-        const isNews = world.scheduler.listing !== listing || world.strays.length > strays || isFirstSightOfLoss(world);
+        if (world.strays.length > strays) this.raceWith(world.strays.at(-1) as Flight);
+        const isNews = world.scheduler.listing !== listing || isFirstSightOfLoss(world);
         if (isNews && dice.chance(this.changeOdds * (world.lastHappening === 'execution-begins' ? 1 : 0.4)))
           this.setAlarm();
       } else if (this.alarm !== NEVER) {
@@ -79,6 +80,21 @@ export class Fuzzer {
     }
   }
 
+  private aimsAt(request: PortRequest): boolean {
+    const delicacy = delicacyOf(request);
+    // Calls of these kinds are made only in answer to an earlier disturbance, so a fault on one carries on a chain.
+    const isAnswer = request.kind !== 'start' && deadlineOf(request) !== undefined;
+    return this.dice.chance(delicacy * (isAnswer ? Math.max(this.faultOdds, 0.009) : this.faultOdds));
+  }
+
+  /** A request that nobody waits for any more is at its most dangerous if things change before it lands. */
+  private raceWith({ landsAt }: Flight): void {
+    const { world, dice } = this;
+    if (dice.chance(0.8))
+      this.alarm = Math.min(this.alarm, world.now + dice.span(100, Math.max(100, landsAt - world.now)));
+  }
+
+  /** For a new state of affairs. */
   private setAlarm(): void {
     const { world, dice } = this;
     const deadline = nextDeadline(world, world.now);

@@ -3,6 +3,7 @@ import { deadlineOf, type PortRequest } from '../../src/drive/requests.js';
 import { END_CAUSES } from '../../src/objects.js';
 import { type Duration, HOUR, MINUTE, SECOND } from '../../src/time.js';
 import type { Disturbance, Fault, FaultKind } from '../scenario/scenario.js';
+import { nextDeadline } from '../world/idle.js';
 import { faultOn, mostLateness } from '../world/window.js';
 import type { World } from '../world/world.js';
 import type { Dice } from './dice.js';
@@ -89,18 +90,19 @@ export const MOVES: readonly Move[] = [
   },
   {
     family: 'hold',
-    weight: (s) => when(s.active && !s.held, s.holdOpen ? 12 : s.running ? 0.7 : 4, SELDOM),
+    weight: (s) => when(s.active && !s.held, s.holdOpen ? 12 : s.running ? 0.5 : 3, SELDOM),
     draw: (dice) => ({ kind: 'hold', for: dice.maybe([30 * SECOND, 10 * MINUTE]), background: true }),
   },
   { family: 'hold', weight: (s) => when(s.held, s.holdOpen ? 12 : 4, SELDOM), draw: by('release') },
-  { family: 'end', weight: (s) => when(s.running, s.requeueOpen ? 12 : 3), draw: drawEnd },
+  { family: 'requeue', weight: (s) => when(s.running && s.requeueOpen, 14), draw: drawEnd },
+  { family: 'end', weight: (s) => when(s.running, 4), draw: drawEnd },
   {
     family: 'end',
-    weight: (s) => when(s.running || s.queued, s.requeueOpen ? 3 : 0.5, 0.2),
+    weight: (s) => when(s.running || s.queued, s.requeueOpen ? 3 : 0.5, when(s.gated, 0.4, SELDOM)),
     draw: by('emergency-stop'),
   },
   { family: 'end', weight: (s) => when(s.recovering, 4, SELDOM), draw: by('resubmit') },
-  { family: 'end', weight: (s) => when(s.ended, 0.7), draw: just({ kind: 'purge' }) },
+  { family: 'end', weight: (s) => when(s.ended && s.active, 0.5), draw: just({ kind: 'purge' }) },
   { family: 'node', weight: (s) => when(s.running && !s.nodeLost, 4), draw: just({ kind: 'lose-node' }) },
   { family: 'node', weight: (s) => when(s.nodeLost, s.lossSeen ? 3 : 0.5), draw: just({ kind: 'restore-node' }) },
   {
@@ -131,7 +133,7 @@ export const MOVES: readonly Move[] = [
   },
   {
     family: 'supervisor',
-    weight: (s) => when(s.someoneDown, 1),
+    weight: (s) => when(s.someoneDown, 0.4),
     draw: (dice, { settings }) => ({ kind: 'restart', supervisor: dice.between(1, settings.supervisors) }),
   },
   {
@@ -169,13 +171,16 @@ function drawSupervisor(dice: Dice, world: World): number {
 }
 
 function drawPause(dice: Dice, world: World): Disturbance {
-  const { lease, poll } = world.settings;
-  const aboutALease = () => Math.max(1, lease + dice.between(-SECOND, poll + SECOND));
-  return {
-    kind: 'pause',
-    supervisor: drawSupervisor(dice, world),
-    for: dice.chance(0.3) ? aboutALease() : dice.span(5 * SECOND, 15 * MINUTE),
-  };
+  const { settings, now } = world;
+  const untilDeadline = nextDeadline(world, now) - now;
+  // Waking just after a deadline has passed, or a lease has lapsed, is the most delicate.
+  const aim =
+    untilDeadline < 10 * MINUTE && dice.chance(0.6) ? untilDeadline : dice.chance(0.3) ? settings.lease : undefined;
+  const length =
+    aim === undefined
+      ? dice.span(5 * SECOND, 15 * MINUTE)
+      : Math.max(1, aim + dice.between(-SECOND, settings.poll + SECOND));
+  return { kind: 'pause', supervisor: drawSupervisor(dice, world), for: length };
 }
 
 /** Leaving a call in doubt tells most, so those faults come up most. */
@@ -194,7 +199,10 @@ export function delicacyOf(request: PortRequest): number {
   const { kind } = request;
   if (kind === 'acquire' || kind === 'read' || kind === 'find') return 1;
   if (kind === 'commit') return 2;
-  return deadlineOf(request) === undefined && kind !== 'ceased' ? 12 : 35;
+  // Between its first and last parts a requeue leaves the bit set.
+  if (kind === 'requeue' && request.part === 2) return 70;
+  if (kind === 'start') return 22;
+  return deadlineOf(request) === undefined && kind !== 'ceased' ? 12 : 30;
 }
 
 export function drawFault(dice: Dice, world: World, request: PortRequest): Fault {

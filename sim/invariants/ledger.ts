@@ -210,7 +210,9 @@ export class Ledger {
       instance: fact.kind === 'hold-call' ? fact.instance : 0,
       until: fact.deadline + store.job.header.callBound,
     };
-    this.calls = [...this.calls.filter(({ until }) => now < until), call];
+    // Skew is part of the bound, so a call is over for everyone once any actor's clock has passed its expiry.
+    const outlasted = Math.max(now, fact.findAt);
+    this.calls = [...this.calls.filter(({ until }) => outlasted < until), call];
   }
 
   private close(number: number | undefined): void {

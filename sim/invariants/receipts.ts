@@ -17,9 +17,7 @@ export const receiptsTrue: Invariant = {
     outcome: (world, fact) => !world.ledger.terminal && historyShows(world, fact, fact.outcome),
     cancel: (world, fact) => !world.ledger.terminal && historyShows(world, fact, 'cancelled'),
     'hold-placed': (world, fact) =>
-      world.store.job.history?.first.to !== 'held' &&
-      world.ledger.hold === undefined &&
-      historyShows(world, fact, 'held'),
+      world.ledger.hold === undefined && !world.ledger.recoveryHold && historyShows(world, fact, 'held'),
   },
 };
 

@@ -6,8 +6,10 @@ import { countFiring } from './fold-submissions.js';
 import type { Job } from './job.js';
 
 export function foldHoldPlaced(job: Draft<Job>, fact: FactOf<'hold-placed'>): void {
-  if (job.state !== 'held')
+  if (!job.backendHold && !job.recoveryHold) {
+    if (job.state === 'held') job.state = 'recovering';
     transition(job, 'held', fact.hold.kind === 'recovery' ? fact.hold.cause : undefined, fact.at);
+  }
   if (fact.operation !== undefined) {
     job.backendHold = fact.hold;
     job.holdsPlaced = fact.hold.instance;

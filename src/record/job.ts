@@ -80,7 +80,7 @@ export interface Transition {
 export interface Job {
   readonly header: Header;
   readonly revision: number;
-  /** The state by the record alone, so never `running`. */
+  /** The state by the record alone, so never `running`. It stays `held` from a recovery hold's end to the next submission. */
   readonly state: State;
   readonly latest: Submission | undefined;
   /** Newest first. */

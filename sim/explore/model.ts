@@ -1,0 +1,149 @@
+import type { PortRequest } from '../../src/drive/requests.js';
+import { loadSetup } from '../campaign/load-setup.js';
+import type { Hasher } from '../check/hasher.js';
+import type { Model, Visit } from '../check/model.js';
+import type { Disturbance } from '../scenario/scenario.js';
+import { Story } from '../scenario/story.js';
+import { createHarness, type Setup } from '../setup.js';
+import { type Configuration, createWorld } from '../world/create.js';
+import { disturb, isPossible, restartAll } from '../world/disturbances.js';
+import type { Harness } from '../world/harness.js';
+import { requestToBeSent } from '../world/window.js';
+import type { World } from '../world/world.js';
+import { fingerprint } from './fingerprint.js';
+import { type Item, menuFor } from './menu.js';
+import { configurationsOf, type Reduction, type Scope, ScopeError, wordsOf } from './scope.js';
+
+/** A world, and the search's own few facts about it. */
+export interface State {
+  readonly world: World;
+  /** Its index among the initial states. */
+  readonly origin: number;
+  readonly disturbances: number;
+}
+
+/** The real core in the simulated world, as a model: a move is a disturbance, and drift is the default schedule. */
+export class DispatchModel implements Model<State> {
+  readonly initial: readonly State[];
+  readonly properties = { invariants: ({ world }: State) => world.violations.length === 0 };
+  readonly atRest = {
+    progress({ world }: State): boolean {
+      const judged = world.copy();
+      judged.judgeRest();
+      return judged.violations.length === 0;
+    },
+  };
+  readonly configurations: readonly Configuration[];
+  private readonly harness: Harness;
+  private readonly menus: readonly (readonly Item[])[];
+  private readonly reduces: Readonly<Record<Reduction, boolean>>;
+
+  constructor(
+    private readonly scope: Scope,
+    setup?: Setup,
+  ) {
+    const isOn = (reduction: Reduction) => !scope.without?.includes(reduction);
+    this.reduces = {
+      independence: isOn('independence'),
+      merging: isOn('merging'),
+      'futile-asking': isOn('futile-asking'),
+      strides: isOn('strides'),
+    };
+    this.harness = createHarness({ setup, mutant: scope.mutant, probes: scope.probes });
+    this.configurations = configurationsOf(scope);
+    this.initial = this.configurations.map((_, origin) => this.begin(origin, false));
+    this.menus = this.initial.map(({ world }) => narrowed(menuFor(world), wordsOf(scope)));
+  }
+
+  begin(origin: number, trace: boolean): State {
+    const world = createWorld(this.harness, this.configurations[origin] as Configuration, { digest: false, trace });
+    const stumble = new Story(world).playAll(this.scope.from?.steps ?? []);
+    if (stumble)
+      throw new ScopeError(`the story fails at its step ${stumble.step + 1}, before any search: ${stumble.message}`);
+    if (world.violations.length === 0) restartAll(world);
+    return { world, origin, disturbances: 0 };
+  }
+
+  successors(state: State, visit: Visit<State>): void {
+    const { world } = state;
+    const isQuiet = isAboutToWait(world);
+    const request = requestToBeSent(world);
+    if (this.reduces.independence && !isQuiet && !request) return;
+    if (this.reduces['futile-asking'] && world.futileAt === world.news) return;
+    const menu = this.menus[state.origin] as readonly Item[];
+    for (let move = 0; move < menu.length; move++) {
+      const item = menu[move] as Item;
+      if (this.reduces.independence && !item.matters(world, request)) continue;
+      const step = item.make(world, request);
+      if (step && isPossible(world, step)) visit(move, disturbed(this.copy(state), step));
+    }
+  }
+
+  successor(state: State, move: number): State {
+    return this.apply(this.copy(state), move);
+  }
+
+  /** Makes the move on this very state. */
+  apply(state: State, move: number): State {
+    const { world, origin } = state;
+    world.select();
+    return disturbed(state, this.menus[origin]?.[move]?.make(world, requestToBeSent(world)) as Disturbance);
+  }
+
+  /** Runs on to the next point at which a disturbance may be tried. */
+  drift(state: State): State | undefined {
+    const { world } = state;
+    if (!world.step()) return undefined;
+    if (!this.reduces.independence && !this.reduces.strides) return state;
+    const takesStrides = this.reduces.strides && state.disturbances >= this.scope.disturbances;
+    while (world.violations.length === 0) {
+      if (isAboutToWait(world) || (!takesStrides && (!this.reduces.independence || world.nextActor?.stage === 'ready')))
+        break;
+      if (!world.step()) break;
+    }
+    return state;
+  }
+
+  copy({ world, origin, disturbances }: State): State {
+    return { world: world.copy(), origin, disturbances };
+  }
+
+  fingerprint({ world, origin }: State, hasher: Hasher): void {
+    hasher.word(origin);
+    fingerprint(world, hasher);
+    if (this.reduces.merging) return;
+    hasher.number(world.now);
+    hasher.word(world.store.job.revision);
+    hasher.word(world.store.ownership.epoch);
+    for (let link = world.store.log; link; link = link.rest) hasher.text(JSON.stringify(link.first));
+  }
+
+  counters(): Record<string, number> {
+    return this.harness.probes;
+  }
+}
+
+/** Selects the next event, and says whether the clock must move on to it by more than a message takes. */
+function isAboutToWait(world: World): boolean {
+  return world.select() - world.now > world.settings.latency;
+}
+
+function disturbed({ world, origin, disturbances }: State, step: Disturbance): State {
+  disturb(world, step);
+  return { world, origin, disturbances: disturbances + 1 };
+}
+
+function narrowed(menu: readonly Item[], words: readonly string[] | undefined): Item[] {
+  if (!words) return menu.filter(({ breaks }) => !breaks);
+  const calls = words.flatMap((word) => (word.startsWith('fault:') ? [word.slice('fault:'.length)] : []));
+  const isNamed = (request: PortRequest | undefined) => request !== undefined && calls.includes(request.kind);
+  return menu.flatMap((item): Item[] => {
+    if (item.words.some((word) => words.includes(word))) return [item];
+    if (calls.length === 0 || !item.words.includes('fault')) return [];
+    return [{ ...item, make: (world, request) => (isNamed(request) ? item.make(world, request) : undefined) }];
+  });
+}
+
+export async function createModel(scope: Scope): Promise<DispatchModel> {
+  return new DispatchModel(scope, scope.setupModule === undefined ? undefined : await loadSetup(scope.setupModule));
+}
