@@ -122,14 +122,16 @@ export class SlurmBackend implements Backend, Holder, Requeuer, CessationSignal 
 
   async stop(job: JobId, ref: Ref, options: CallOptions): Promise<void> {
     const object = shown(await this.find(job, options), ref);
-    if (object && isLive(object)) await this.cancel(job, [object], options);
+    // By id alone: with a filter, scancel loads every job, and a stop is repeated at each poll.
+    if (object && isLive(object)) await this.cancel([idOf(ref)], options);
   }
 
   async stopJob(job: JobId, options: CallOptions): Promise<StopReport> {
     const objects = await this.find(job, options);
     const live = objects.filter(isOursAndLive);
     if (live.length === 0) return stopReportOf(objects);
-    await this.cancel(job, live, options);
+    // The ids spare a foreign object that has both the name and the user.
+    await this.cancel([`--name=${job}`, `--user=${this.identity.user}`, ...live.map(({ ref }) => idOf(ref))], options);
     return stopReportOf(await this.find(job, options));
   }
 
@@ -192,9 +194,7 @@ export class SlurmBackend implements Backend, Holder, Requeuer, CessationSignal 
     throw REFUSAL.test(output.stderr) ? new RefusedError(complaint) : new UnavailableError(complaint);
   }
 
-  /** The ids spare a foreign object that has both the name and the user. */
-  private async cancel(job: JobId, objects: readonly SchedulerObject[], { signal }: CallOptions): Promise<void> {
-    const words = [`--name=${job}`, `--user=${this.identity.user}`, ...objects.map(({ ref }) => idOf(ref))];
+  private async cancel(words: readonly string[], { signal }: CallOptions): Promise<void> {
     const output = await this.client.queue({ program: 'scancel', arguments: words, signal });
     const complaints = output.stderr.trim().split('\n');
     const hadEnded = output.status !== undefined && complaints.every((line) => NOTHING_TO_STOP.test(line));
