@@ -36,9 +36,14 @@ export function entriesOf(trace: readonly TraceEvent[]): Entry[] {
   for (const [index, event] of trace.entries()) {
     if (event.kind === 'disturbance') {
       // A fault is told where it strikes.
-      begin(index, struck.has(event.disturbance) ? ROUTINE : DISTURBED, event.disturbance);
+      const isTold = !struck.has(event.disturbance);
+      begin(index, isTold ? DISTURBED : ROUTINE, event.disturbance);
+      // What a disturbance comes straight after is often the point of it.
+      const before = trace[index - 1];
+      if (isTold && before?.at === event.at && 'id' in before && before.request.kind !== 'acquire')
+        raise(requests.get(before.id), STORY);
     } else if (event.kind === 'event') {
-      begin(index, event.name === 'supervisor-wakes' ? ROUTINE : STORY);
+      begin(index, event.name === 'supervisor-wakes' ? ROUTINE : event.snapshot.job.settled ? DETAIL : STORY);
     } else if (event.kind === 'call') {
       requests.set(event.id, begin(index, event.fault ? DISTURBED : event.lost ? STORY : ROUTINE, event.fault));
     } else {
@@ -50,8 +55,8 @@ export function entriesOf(trace: readonly TraceEvent[]): Entry[] {
   return entries;
 }
 
-function raise(entry: Entry, weight: Weight): void {
-  if (weight > entry.weight) entry.weight = weight;
+function raise(entry: Entry | undefined, weight: Weight): void {
+  if (entry && weight > entry.weight) entry.weight = weight;
 }
 
 function weightOf(event: TraceEvent & { kind: 'lands' | 'reply' }, before: TraceEvent | undefined): Weight {

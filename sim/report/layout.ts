@@ -16,8 +16,8 @@ export function aligned<Row extends readonly string[]>(rows: readonly Row[]): Ro
   const widths: number[] = [];
   for (const row of texts) {
     const last = row.findLastIndex(Boolean);
-    for (const [column, { length }] of row.slice(0, last).entries())
-      if (length <= WIDEST) widths[column] = Math.max(widths[column] ?? 0, length);
+    for (const [column, { length }] of row.entries())
+      if (length <= (column < last ? WIDEST : WIDEST / 2)) widths[column] = Math.max(widths[column] ?? 0, length);
   }
   return texts.map((row) => {
     const last = row.findLastIndex(Boolean);

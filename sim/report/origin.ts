@@ -5,7 +5,7 @@ import { count } from './words/record.js';
 /** Where a run came from. */
 export interface Provenance {
   readonly scenario?: Scenario | undefined;
-  readonly seed?: number | string | undefined;
+  readonly seed?: number | undefined;
   /** How many steps the scenario had before it was shrunk. Only then are its disturbances said to be needed. */
   readonly shrunkFrom?: number | undefined;
 }

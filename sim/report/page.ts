@@ -99,5 +99,5 @@ const FRAME = `<nav>
 <span><kbd>↑</kbd><kbd>↓</kbd> step</span><span><kbd>p</kbd><kbd>n</kbd> disturbances</span>
 <span><kbd>v</kbd> violation</span><span><kbd>1</kbd><kbd>2</kbd><kbd>3</kbd> detail</span>
 <span class="legend">${LOOKS.map((look) => `<span><i class="${look}"></i>${look}</span>`).join('')}
-<span><i class="window"></i>could land</span></span>
+<span><i class="window"></i>could land</span><span><i class="answered"></i>answered</span></span>
 </footer>`;

@@ -100,8 +100,8 @@ function withoutRepeats(trace: readonly TraceEvent[], parts: readonly Part[], he
   for (const part of parts) {
     const isHere = part.events.includes(here);
     if (part.weight < STORY && !isHere) continue;
-    const words = entryWords(trace, part.events);
-    const { who, what, result } = words;
+    const { who, what, result: usual } = entryWords(trace, part.events);
+    const result = part.weight === DISTURBED && !part.cause ? `${usual}, late` : usual;
     const same = lines
       .slice(Math.max(reach, lines.length - REPEAT_REACH))
       .find((line) => line.who === who && line.what === what && line.result === result && line.cause === part.cause);
@@ -111,7 +111,7 @@ function withoutRepeats(trace: readonly TraceEvent[], parts: readonly Part[], he
     }
     // Nothing folds across news, or the order of events would be lost.
     if (!isFutile(trace, part)) reach = lines.length;
-    lines.push({ ...words, ...part, times: 1 });
+    lines.push({ who, what, result, ...part, times: 1 });
   }
   return lines;
 }
@@ -124,10 +124,13 @@ function isFutile(trace: readonly TraceEvent[], { events }: Part): boolean {
 /** The marked line, then the last few, then the latest disturbances, then whatever else is latest. */
 function choose(lines: readonly Candidate[], from: number, most: number, here: number): number[] {
   const latestFirst = [...lines.keys()].slice(from).reverse();
+  const disturbed = latestFirst.filter((index) => lines[index]?.weight === DISTURBED);
+  // Where they cannot all be shown, an unbroken ending tells more than a few more of them.
+  const ending = Math.ceil((most * (disturbed.length > (most * 2) / 3 ? 2 : 1)) / 3);
   const ranked = [
     ...latestFirst.filter((index) => lines[index]?.events.includes(here)),
-    ...latestFirst.slice(0, Math.ceil(most / 3)),
-    ...latestFirst.filter((index) => lines[index]?.weight === DISTURBED),
+    ...latestFirst.slice(0, ending),
+    ...disturbed,
     ...latestFirst,
   ];
   return [...new Set(ranked)].slice(0, most).sort((one, other) => one - other);

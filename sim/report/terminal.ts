@@ -1,16 +1,17 @@
 import { printable } from '../../src/cli/text.js';
+import { replayCommand } from '../campaign/commands.js';
 import { printStep } from '../format/print.js';
 import type { Place, ScenarioLines } from '../format/read.js';
+import { describeMismatches } from '../scenario/expect.js';
 import type { Expectation } from '../scenario/scenario.js';
 import type { Failure, Run } from '../scenario/simulate.js';
 import { formatClock, type TraceEvent, type Violation } from '../world/trace.js';
-import { aligned, type Colors, colorsOf, columns, indented, paragraphs, shellWord } from './layout.js';
+import { aligned, type Colors, colorsOf, columns, indented, paragraphs } from './layout.js';
 import { culpritOf, neededSteps, originOf, type Provenance } from './origin.js';
 import { type Brief, tell } from './telling.js';
 import { eventWords } from './words/events.js';
 import { count } from './words/record.js';
 
-export { shellWord } from './layout.js';
 export { reportMoment } from './moment.js';
 
 // Each report takes a run that kept its trace, and returns text with no line break at its end.
@@ -21,8 +22,8 @@ export interface ReportOptions extends Provenance {
   readonly lines?: ScenarioLines | undefined;
   /** The file that the scenario was saved to. */
   readonly saved?: string | undefined;
-  /** In place of the usual next command: its words, or a line that is quoted already. */
-  readonly replayCommand?: string | readonly string[] | undefined;
+  /** In place of the usual next command, quoted for a shell. Empty for none. */
+  readonly replayCommand?: string | undefined;
   readonly color?: boolean | undefined;
 }
 
@@ -52,7 +53,7 @@ export function reportStory(run: Run, options: ReportOptions = {}): string {
   const colors = colorsOf(options.color);
   const { violation, trace, final } = run;
   const { state, cause } = final.summary;
-  const ending = `The job is ${state}${cause && cause !== state ? ` (${cause})` : ''}`.replace(/is (succ|fail)/, '$1');
+  const ending = `Final state: ${state}${cause && cause !== state ? ` (${cause})` : ''}`;
   const verdict = violation ? `It breaks ${violation.invariant}, as the story says.` : 'Every invariant held.';
   const about = [...originOf(options), `${count(run.events, 'event')} in ${formatClock(run.world.now)}`];
   return paragraphs(
@@ -137,7 +138,10 @@ function setbackLines(failure: Failure, options: ReportOptions): string[] {
   const table = aligned(
     mismatches.map(({ key, expected, actual }) => [key, `expected ${expected}`, `got ${actual}`] as const),
   ).map(([key, expected, actual]) => indented([`  ${key}`, green(expected), red(actual)]));
-  const said = kind === 'expect' ? `not so at ${formatClock(at)}:` : message;
+  const said =
+    kind === 'expect'
+      ? `not so at ${formatClock(at)}:`
+      : message.replace(`, and ${describeMismatches(mismatches)}`, ', with:');
   return [...columns(sourcesOf(failure, options)), `    ${(kind === 'expect' ? dim : red)(printable(said))}`, ...table];
 }
 
@@ -159,21 +163,17 @@ function lastEvents({ trace }: Run, failure: Failure, options: ReportOptions): s
 }
 
 function footer({ brokenAssumption }: Run, options: ReportOptions): string[] {
-  const command = nextCommand(options);
   return columns(
     [
       ['note', brokenAssumption && `the run broke an assumption of the protocol: ${brokenAssumption}`],
       ['saved', options.saved],
-      ['replay', typeof command === 'object' ? command.map(shellWord).join(' ') : command],
+      ['replay', options.replayCommand ?? nextCommand(options)],
     ].filter((row): row is string[] => Boolean(row[1])),
   );
 }
 
-function nextCommand({ replayCommand, saved, file, seed }: ReportOptions): ReportOptions['replayCommand'] {
-  // A path that starts with a dash would be read as a flag, and one of digits alone as a seed.
-  const source = (saved ?? file)?.replace(/^(?=-|\d+$)/, './') ?? seed;
-  return (
-    replayCommand ??
-    (source === undefined ? undefined : ['dispatch-sim', 'replay', `${source}`, '--html', 'timeline.html'])
-  );
+function nextCommand({ saved, file, seed, scenario }: ReportOptions): string | undefined {
+  const source = saved ?? file ?? seed;
+  // A file names its own mutant, and a seed does not.
+  return source === undefined ? undefined : replayCommand(source, source === seed ? { mutant: scenario?.mutant } : {});
 }

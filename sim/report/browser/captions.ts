@@ -3,7 +3,7 @@ import { formatClock } from '../../world/trace.js';
 import type { PageData, PageEntry, PageEvent } from '../page/data.js';
 import type { Wording } from '../words/events.js';
 import { html } from './dom.js';
-import { type Frame, toneOf } from './drawing.js';
+import { type Frame, toneOf, withoutDate } from './drawing.js';
 import type { Row } from './rows.js';
 
 /** A whole request reads as its entry does, and a part of one as its most telling event. */
@@ -18,9 +18,9 @@ export function captionOf({ events: all }: PageData, entry: PageEntry, events: r
 
 export function rowElement(frame: Frame, row: Row, isChosen: boolean): HTMLElement {
   if (row.kind === 'fold') {
-    const hidden = row.hidden > 0 ? `, ${row.hidden.toLocaleString('en-US')} routine events` : '';
+    const hidden = row.hidden > 1 ? `, ${row.hidden.toLocaleString('en-US')} events folded` : '';
     const lasts = formatDuration(Math.round(row.lasts / SECOND) * SECOND);
-    return html('div', 'row fold', html('time', ''), `${lasts} later${row.hidden > 1 ? hidden : ''}`);
+    return html('div', 'row fold', html('time', ''), `${lasts} later${hidden}`);
   }
   const { data } = frame.sheet;
   const { entry, events } = row;
@@ -28,9 +28,8 @@ export function rowElement(frame: Frame, row: Row, isChosen: boolean): HTMLEleme
   const element = html(
     'div',
     `row ${toneOf(frame, entry, events)} ${isChosen ? 'chosen' : ''}`,
-    html('time', '', formatClock((data.events[events[0] as number] as PageEvent).at)),
-    html('span', 'what', what),
-    html('span', 'result', result),
+    html('time', '', withoutDate(formatClock((data.events[events[0] as number] as PageEvent).at))),
+    html('span', 'words', html('span', 'what', what), ' ', html('span', 'result', result)),
     entry.needed && events[0] === entry.events[0] && html('span', 'tag', 'needed'),
     events.includes(data.marked ?? -1) && html('span', 'tag here', 'here'),
   );

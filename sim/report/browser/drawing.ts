@@ -13,7 +13,15 @@ export interface Frame {
   readonly chosen: PageEntry | undefined;
 }
 
+/** What is still going on when the run ends reaches this far below its last row. */
+const OVERHANG = 20;
+
 type Point = readonly [x: number, y: number];
+
+/** A real job's times are dates, for which only the panel has room. */
+export function withoutDate(words: string): string {
+  return words.replace(/\d{4}-\d\d-\d\dT/, '');
+}
 
 export function toneOf({ sheet }: Frame, entry: PageEntry, events: readonly number[]): string {
   const tone = entry.weight === DISTURBED ? 'disturbed' : entry.weight === ROUTINE ? 'routine' : '';
@@ -27,37 +35,49 @@ export function drawLanes({ lanes, height }: Frame): SVGElement[] {
   });
 }
 
-export function drawSpans({ sheet, lanes, top, height }: Frame, spans: readonly Span[]): SVGElement[] {
-  const bars: SVGElement[] = [];
-  const labels: SVGElement[] = [];
-  const taken = new Set<string>();
-  for (const { lane, look, label, from, to } of spans) {
-    const middle = lanes.xOf(lane);
-    if (middle === undefined) continue;
-    const isWindow = look === 'window';
-    const y = Math.max(-8, sheet.yOf(from) - top);
-    const end = (isWindow || look === 'down' ? sheet.yBefore(to) : sheet.yOf(to)) - top;
-    const [offset, width] = isWindow ? [-13, 26] : look === 'zombie' ? [7, 4] : [-5, 10];
-    const box = {
-      x: middle + offset,
-      y,
-      width,
-      height: Math.max(0, Math.min(end, height + 8) - y),
-      rx: isWindow ? 4 : 1,
-    };
-    const bar = svg('rect', `span ${look}`, box, svg('title', '', {}, label));
-    if (isWindow) bars.unshift(bar);
-    else bars.push(bar);
-    // Labels of windows that end together go one under another.
-    let line = 0;
-    while (taken.has(`${Math.round(end / ROW_HEIGHT)} ${line}`)) line++;
-    if (!isWindow || end > height || line > 2) continue;
-    taken.add(`${Math.round(end / ROW_HEIGHT)} ${line}`);
-    const isOpen = to === sheet.data.events.length;
-    const place = { x: middle - 17, y: end + (isOpen ? 12 : 3) + line * 12, 'text-anchor': 'end' };
-    labels.push(svg('text', 'expiry window', place, label));
-  }
-  return [...bars, ...labels];
+/** Windows lie behind the states of their lanes, and their labels in front. */
+export function drawSpans(frame: Frame, spans: readonly Span[]): SVGElement[] {
+  const placed = spans.filter(({ lane }) => frame.lanes.xOf(lane) !== undefined);
+  const windows = placed.filter(isWindow);
+  const bars = [...windows, ...placed.filter((span) => !isWindow(span))].map((span) => drawBar(frame, span));
+  return [...bars, ...drawExpiries(frame, windows)];
+}
+
+function isWindow({ look }: Span): boolean {
+  return look === 'window' || look === 'answered';
+}
+
+function endOf({ sheet, top }: Frame, span: Span): number {
+  if (span.to === sheet.data.events.length) return sheet.yOf(span.to) + OVERHANG - top;
+  const endsByTheClock = span.look === 'down' || (isWindow(span) && span.label !== '');
+  return (endsByTheClock ? sheet.yBefore(span.to) : sheet.yOf(span.to)) - top;
+}
+
+function drawBar(frame: Frame, span: Span): SVGElement {
+  const { sheet, lanes, top, height } = frame;
+  const y = Math.max(-8, sheet.yOf(span.from) - top);
+  const [offset, width] = isWindow(span) ? [-12, 24] : span.look === 'zombie' ? [7, 4] : [-5, 10];
+  const x = (lanes.xOf(span.lane) as number) + offset;
+  const box = { x, y, width, height: Math.max(0, Math.min(endOf(frame, span), height + 8) - y) };
+  return svg('rect', `span ${span.look}`, box, svg('title', '', {}, span.label));
+}
+
+/** Labels that would collide go one under another, and the answered calls' give way first. */
+function drawExpiries(frame: Frame, windows: readonly Span[]): SVGElement[] {
+  const taken = new Map<number, number>();
+  const isAnswered = ({ look }: Span) => Number(look === 'answered');
+  return windows
+    .toSorted((one, other) => isAnswered(one) - isAnswered(other))
+    .flatMap((span) => {
+      const end = endOf(frame, span);
+      const row = Math.floor(end / ROW_HEIGHT);
+      const line = taken.get(row) ?? 0;
+      const room = span.to === frame.sheet.data.events.length ? 3 : 2;
+      if (span.label === '' || end > frame.height || line >= room) return [];
+      taken.set(row, line + 1);
+      const place = { x: (frame.lanes.xOf(span.lane) as number) - 16, y: end + line * 12, 'text-anchor': 'end' };
+      return [svg('text', `expiry ${span.look}`, place, withoutDate(span.label))];
+    });
 }
 
 export function drawEntry(frame: Frame, entry: PageEntry): SVGElement {

@@ -1,5 +1,5 @@
 import type { PageData } from '../page/data.js';
-import { byId } from './dom.js';
+import { byId, html } from './dom.js';
 import { VIEWS, Viewer } from './viewer.js';
 
 // The page's script. It and its imports run in the browser, so they import nothing of Node's.
@@ -56,4 +56,6 @@ function start(data: PageData): void {
   followAddress();
 }
 
-start(await unpack(byId('data').textContent ?? ''));
+const pageData = await unpack(byId('data').textContent ?? '');
+if (pageData.events.length > 0) start(pageData);
+else byId('panel').append(html('p', 'note', 'No events.'));

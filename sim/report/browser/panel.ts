@@ -9,15 +9,18 @@ export function panelOf(data: PageData, index: number, { who, what, result }: Wo
   const { fold, objects } = data.states[event.state] as PageState;
   const turn = data.turns[event.turn];
   const number = data.firstNumber + index;
-  const columns = data.knowsTruth ? 3 : 2;
-  const heads = ['', 'The record believes', 'In truth'].slice(0, columns).map((head) => html('th', '', head));
-  const compared = objects.map((row) => tableRow(row.slice(0, columns), data.knowsTruth && row[1] !== row[2]));
+  const heads = (data.knowsTruth ? ['The record believes', 'In truth'] : ['The record believes']).map((head) =>
+    html('th', '', head),
+  );
+  const compared = objects.flatMap(([label, believed, truth]) => [
+    html('tr', 'label', html('th', '', label)),
+    data.knowsTruth ? tableRow([believed, truth], believed !== truth) : tableRow([believed]),
+  ]);
   return [
     html('time', '', `${data.knowsTruth ? `event #${number}` : `fact ${number + 1}`} · ${formatClock(event.at)}`),
     html('p', 'now', html('b', '', who), ` ${what}`),
     html('p', 'note', result),
-    html('h2', '', 'Objects'),
-    objects.length > 0 ? html('table', 'objects', html('tr', '', ...heads), ...compared) : html('p', 'note', 'None.'),
+    html('table', 'objects', html('tr', '', ...heads), ...compared),
     html('h2', '', 'The record'),
     html('table', '', ...fold.map((row) => tableRow(row))),
     ...(turn

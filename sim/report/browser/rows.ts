@@ -2,7 +2,7 @@ import { type Duration, SECOND } from '../../../src/time.js';
 import type { PageData, PageEntry, PageEvent } from '../page/data.js';
 import { ROUTINE, type Weight } from '../weight.js';
 
-export const ROW_HEIGHT = 30;
+export const ROW_HEIGHT = 32;
 const SHORTEST_FOLD: Duration = 5 * SECOND;
 
 /** Events of one entry that follow each other, or a stretch of time in which nothing is shown. */

@@ -3,7 +3,7 @@ import type { PageData } from '../page/data.js';
 import { DETAIL, DISTURBED, ROUTINE, STORY, type Weight } from '../weight.js';
 import { captionOf, lastOf, rowElement } from './captions.js';
 import { byId, html, svg } from './dom.js';
-import { drawEntry, drawLanes, drawSpans, type Frame } from './drawing.js';
+import { drawEntry, drawLanes, drawSpans, type Frame, withoutDate } from './drawing.js';
 import { Lanes } from './lanes.js';
 import { panelOf } from './panel.js';
 import { ROW_HEIGHT, Sheet } from './rows.js';
@@ -115,11 +115,8 @@ export class Viewer {
     const { lanes } = this;
     const heads = lanes.shown.map((lane) => {
       const width = lanes.widthOf(lane);
-      const brief = lane
-        .replace(/^object /, '')
-        .replace(/^supervisor /, 'sup. ')
-        .replace(/^scheduler$/, 'sched.');
-      const head = html('span', '', lane.length * 7 > width ? brief : lane);
+      const [kind = '', ...name] = lane.split(' ');
+      const head = html('span', '', html('b', '', kind), html('b', '', name.join(' ')));
       head.title = lane;
       head.style.cssText = `left: ${lanes.xOf(lane)}px; width: ${width}px`;
       return head;
@@ -141,7 +138,7 @@ export class Viewer {
   }
 
   private fitLanes(): Lanes {
-    const clockWidth = 24 + formatClock(this.data.events.at(-1)?.at ?? 0).length * 7.3;
+    const clockWidth = 24 + withoutDate(formatClock(this.data.events.at(-1)?.at ?? 0)).length * 7.3;
     const lanes = new Lanes(this.data, clockWidth, this.scroller.clientWidth);
     byId('rows').style.setProperty('--words', `${lanes.wordsAt}px`);
     byId('rows').style.setProperty('--row', `${ROW_HEIGHT}px`);

@@ -52,7 +52,8 @@ export interface PageEntry extends Wording {
 /** A stretch of a lane, from one event up to another, which may be past the last. */
 export interface Span {
   readonly lane: Lane;
-  readonly look: ObjectState | 'held' | 'zombie' | 'down' | 'window';
+  /** A call's `window` becomes `answered` once the record has its reply. */
+  readonly look: ObjectState | 'held' | 'zombie' | 'down' | 'window' | 'answered';
   readonly label: string;
   readonly from: number;
   to: number;

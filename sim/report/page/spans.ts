@@ -1,5 +1,6 @@
 import { isLive, type Ref, type SchedulerObject } from '../../../src/objects.js';
-import { CALL_DEADLINE, type Instant } from '../../../src/time.js';
+import type { Fact } from '../../../src/record/facts.js';
+import { CALL_DEADLINE, type Duration, type Instant } from '../../../src/time.js';
 import { formatClock, type Snapshot, type TraceEvent } from '../../world/trace.js';
 import { factWrittenBy } from '../entries.js';
 import { eventWords, SCHEDULER } from '../words/events.js';
@@ -61,25 +62,47 @@ function downtimes(trace: readonly TraceEvent[]): Span[] {
     const { who: lane, what: label } = eventWords(event);
     const to = disturbance.kind === 'crash' ? trace.length : firstFrom(trace, event.at + disturbance.for);
     const span: Span = { lane, look: 'down', label, from, to };
+    if (crashed.has(lane)) continue;
     spans.push(span);
-    if (disturbance.kind === 'crash' && !crashed.has(lane)) crashed.set(lane, span);
-    else if (disturbance.kind === 'crash') spans.pop();
+    if (disturbance.kind === 'crash') crashed.set(lane, span);
   }
   return spans;
 }
 
 /** From the commit of a call until it expires, the call could land, whether or not it was ever sent. */
 function windows(trace: readonly TraceEvent[]): Span[] {
-  return trace.flatMap((event, from): Span[] => {
+  const spans: Span[] = [];
+  const unanswered = new Map<string, Span>();
+  for (const [from, event] of trace.entries()) {
     const fact = factWrittenBy(event);
-    const window = (lane: Lane, name: string, expires: Instant): Span[] => [
-      { lane, look: 'window', label: `${name} expires ${formatClock(expires)}`, from, to: firstFrom(trace, expires) },
-    ];
-    if (fact?.kind === 'attempt')
-      return window(SCHEDULER, 'start', fact.at + CALL_DEADLINE + event.snapshot.job.header.callBound);
-    if (!fact || !('expires' in fact)) return [];
-    return window(laneOf(fact.ref), 'op' in fact ? fact.op : fact.kind.replace('-call', ''), fact.expires);
-  });
+    const call = fact && callOf(fact);
+    if (!fact || call === undefined) continue;
+    const terms = termsOf(fact, event.snapshot.job.header.callBound);
+    const open = unanswered.get(call);
+    if (terms) {
+      const [lane, name, expires] = terms;
+      const to = Math.max(from + 1, firstFrom(trace, expires));
+      const span: Span = { lane, look: 'window', label: `${name} expires ${formatClock(expires)}`, from, to };
+      spans.push(span);
+      unanswered.set(call, span);
+    } else if (open && from < open.to) {
+      spans.push({ ...open, look: 'answered', from });
+      Object.assign(open, { to: from, label: '' });
+    }
+  }
+  return spans;
+}
+
+/** A name for the call that a fact commits or answers. */
+function callOf(fact: Fact): string | undefined {
+  if ('call' in fact) return `call ${fact.call}`;
+  return fact.kind === 'attempt' || fact.kind === 'reply' ? `start ${fact.submission} ${fact.attempt}` : undefined;
+}
+
+function termsOf(fact: Fact, callBound: Duration): [lane: Lane, name: string, expires: Instant] | undefined {
+  if (fact.kind === 'attempt') return [SCHEDULER, 'start', fact.at + CALL_DEADLINE + callBound];
+  if (!('expires' in fact)) return undefined;
+  return [laneOf(fact.ref), 'op' in fact ? fact.op : fact.kind.replace('-call', ''), fact.expires];
 }
 
 /** The first event at or after that time, or the number of events. */

@@ -11,11 +11,11 @@ export const STYLE = `
 }
 .gated { --look: #b6bdca; } .queued { --look: #6ea8f5; } .held { --look: #e3b52e; } .running { --look: #2fae68; }
 .stopping { --look: #ee8a3c; } .ended { --look: light-dark(#e1e4ea, #39404c); } .zombie { --look: #d6336c; }
-.down { --look: #ef9a94; } .window { --look: light-dark(#7b52d9, #b197fc); }
+.down { --look: #ef9a94; } .window, .answered { --look: light-dark(#7b52d9, #b197fc); }
 * { box-sizing: border-box; }
 body {
   margin: 0; height: 100vh; background: var(--paper); color: var(--ink);
-  font: 13px/1.45 system-ui, -apple-system, "Segoe UI", Roboto, "Liberation Sans", sans-serif;
+  font: 13.5px/1.4 -apple-system, BlinkMacSystemFont, "Segoe UI", Roboto, "Liberation Sans", sans-serif;
   display: grid; grid-template: "header header" auto "nav panel" auto "main panel" minmax(0, 1fr) "footer footer" auto
     / minmax(0, 1fr) clamp(280px, 27vw, 440px);
 }
@@ -39,8 +39,10 @@ button[aria-pressed="true"] { background: var(--paper); color: var(--ink); font-
 #overview rect { fill: var(--accent); opacity: .12; }
 
 main { grid-area: main; display: flex; flex-direction: column; min-height: 0; }
-#heads { position: relative; flex: none; height: 30px; border-bottom: 1px solid var(--rule); overflow: hidden; }
-#heads span { position: absolute; top: 4px; translate: -50%; padding: 1px 2px; font-size: 12px; font-weight: 600; text-align: center; overflow: hidden; white-space: nowrap; text-overflow: ellipsis; }
+#heads { position: relative; flex: none; height: 34px; border-bottom: 1px solid var(--rule); overflow: hidden; }
+#heads span { position: absolute; bottom: 3px; translate: -50%; font-size: 12px; line-height: 14px; text-align: center; }
+#heads b { display: block; font-weight: 500; letter-spacing: -.03em; overflow: hidden; white-space: nowrap; text-overflow: ellipsis; }
+#heads b + b { font-weight: 700; }
 #scroller { flex: 1; overflow: hidden auto; outline: none; }
 #sheet { position: relative; overflow: hidden; }
 #rows, #drawing { position: absolute; left: 0; width: 100%; }
@@ -48,8 +50,8 @@ main { grid-area: main; display: flex; flex-direction: column; min-height: 0; }
 .row { display: flex; align-items: center; gap: 8px; height: var(--row); padding: 0 12px 0 20px; white-space: nowrap; cursor: pointer; }
 .row:hover { background: var(--shade); }
 .row time { flex: none; width: calc(var(--words) - 28px); }
-.row .what { overflow: hidden; text-overflow: ellipsis; }
-.row .result { flex-shrink: 4; overflow: hidden; text-overflow: ellipsis; color: var(--faint); }
+.words { display: -webkit-box; -webkit-box-orient: vertical; -webkit-line-clamp: 2; overflow: hidden; white-space: normal; font-size: 13px; line-height: 15px; }
+.what { margin-right: 5px; } .result { color: var(--faint); }
 .row.routine .what { color: var(--faint); }
 .row.disturbed { background: var(--odd-wash); } .row.disturbed .result { color: var(--odd); font-weight: 600; }
 .row.chosen { background: var(--chosen); box-shadow: inset 4px 0 var(--accent); }
@@ -62,26 +64,31 @@ main { grid-area: main; display: flex; flex-direction: column; min-height: 0; }
 .lane { stroke: var(--rule); stroke-width: 2; }
 .span { fill: var(--look); pointer-events: all; }
 .span.window { fill-opacity: .2; stroke: var(--look); stroke-opacity: .55; }
-.expiry { font-size: 10.5px; fill: var(--look); paint-order: stroke; stroke: var(--paper); stroke-width: 3; stroke-linejoin: round; }
+.span.answered { fill: none; stroke: var(--look); stroke-opacity: .5; stroke-dasharray: 2 3; }
+.expiry.answered { fill: var(--faint); }
+.expiry { font-size: 11px; fill: var(--look); paint-order: stroke; stroke: var(--paper); stroke-width: 3; stroke-linejoin: round; }
 .entry { color: var(--arrow); stroke: currentColor; fill: currentColor; stroke-width: 1.4; }
 .entry.routine { opacity: .4; } .entry.disturbed { color: var(--odd); stroke-width: 1.8; }
 .entry.chosen { color: var(--accent); opacity: 1; stroke-width: 2; } .entry.marked { color: var(--bad); stroke-width: 2.2; opacity: 1; }
 .entry .reply { stroke-width: 1; opacity: .65; } .entry .reply line { stroke-dasharray: 3 3; }
 .entry .pending line { stroke-dasharray: 7 4; } .entry polygon { stroke: none; } .entry circle { stroke: var(--paper); }
 
-aside { grid-area: panel; padding: 14px 18px; overflow: auto; background: var(--shade); border-left: 1px solid var(--rule); overflow-wrap: anywhere; }
+aside { grid-area: panel; font-size: 13px; padding: 14px 18px; overflow: auto; background: var(--shade); border-left: 1px solid var(--rule); overflow-wrap: anywhere; }
 aside h2 { margin: 18px 0 6px; font-size: 11px; letter-spacing: .06em; text-transform: uppercase; color: var(--faint); }
 aside p { margin: 3px 0; } aside .now { font-size: 15px; } aside .note { color: var(--faint); }
 table { width: 100%; border-collapse: collapse; background: var(--paper); border: 1px solid var(--rule); }
 th, td { padding: 4px 8px; border-top: 1px solid var(--rule); text-align: left; vertical-align: top; }
-th, td:first-child { color: var(--faint); font-weight: 500; } td:first-child { width: 92px; }
-tr.differs td { background: var(--odd-wash); } tr.differs td:last-child { color: var(--odd); font-weight: 600; }
+table:not(.objects) td:first-child { width: 116px; color: var(--faint); }
+.objects { margin-top: 14px; table-layout: fixed; } .objects td { padding-top: 0; border: 0; }
+.objects .label th { padding-bottom: 0; color: var(--faint); font-size: 12px; font-weight: 400; white-space: nowrap; }
+.objects .label { border-top: 1px solid var(--rule); }
+tr.differs, tr.label:has(+ .differs) { background: var(--odd-wash); } tr.differs td:last-child { color: var(--odd); font-weight: 600; }
 
 footer { grid-area: footer; display: flex; flex-wrap: wrap; gap: 4px 18px; padding: 8px 20px; border-top: 1px solid var(--rule); color: var(--faint); font-size: 12px; }
 kbd { margin-right: 3px; padding: 0 5px; border: 1px solid var(--rule); border-radius: 4px; background: var(--shade); font: 11px var(--mono); }
 .legend { display: flex; flex-wrap: wrap; gap: 12px; margin-left: auto; }
 .legend i { display: inline-block; width: 9px; height: 9px; margin-right: 4px; border-radius: 2px; background: var(--look); }
-.legend .window { opacity: .45; }
+.legend .window { opacity: .45; } .legend .answered { background: none; border: 1px dashed var(--look); }
 @media (max-width: 900px) {
   body { grid-template: "header" auto "nav" auto "main" minmax(0, 3fr) "panel" minmax(0, 2fr) / minmax(0, 1fr); }
   footer { display: none; }

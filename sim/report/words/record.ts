@@ -1,5 +1,5 @@
 import { factFor, NOTHING_DUE, type Step } from '../../../src/next/steps.js';
-import type { SchedulerObject } from '../../../src/objects.js';
+import { isLive, type SchedulerObject } from '../../../src/objects.js';
 import type { Fact, FactOf } from '../../../src/record/facts.js';
 import { formatClock } from '../../world/trace.js';
 
@@ -13,7 +13,7 @@ export function count(number: number, noun: string): string {
 export function objectWords(object: SchedulerObject): string {
   const { state, cause, nodes, exitCode, holdInstance, restarts } = object;
   const ended = state === 'ended';
-  const place = !ended && nodes.length > 0 ? ` on ${nodes.join(' ')}` : '';
+  const place = (state === 'running' || state === 'stopping') && nodes.length > 0 ? ` on ${nodes.join(' ')}` : '';
   return [
     ended && cause ? `ended (${cause}${exitCode ? `, exit code ${exitCode}` : ''})` : state + place,
     object.foreign && 'not ours',
@@ -28,11 +28,13 @@ export function objectWords(object: SchedulerObject): string {
     .join(', ');
 }
 
-const MOST_LISTED = 3;
+const MOST_LISTED = 2;
 
+/** Of many objects, the newest live ones speak for the rest. */
 export function listingWords(objects: readonly SchedulerObject[]): string {
-  const listed = objects.slice(-MOST_LISTED).map((object) => `object ${object.ref} ${objectWords(object)}`);
-  if (objects.length > MOST_LISTED) listed.push(`${objects.length - MOST_LISTED} more`);
+  const telling = objects.length > MOST_LISTED && objects.some(isLive) ? objects.filter(isLive) : objects;
+  const listed = telling.slice(-MOST_LISTED).map((object) => `object ${object.ref} ${objectWords(object)}`);
+  if (objects.length > listed.length) listed.push(`${objects.length - listed.length} more`);
   return listed.join('; ') || 'no object';
 }
 
