@@ -1,4 +1,3 @@
-import { messageOf } from '../../src/errors.js';
 import { rowsOf } from '../../src/record/collections.js';
 import { withWatchdog } from '../check/watchdog.js';
 import { runSeed } from '../fuzz/seed.js';
@@ -6,7 +5,7 @@ import type { Scenario } from '../scenario/scenario.js';
 import type { Run } from '../scenario/simulate.js';
 import { createHarness, type Setup } from '../setup.js';
 import type { Harness } from '../world/harness.js';
-import { catchingHangs, HangError, LONGEST_EVENT, NO_HANG } from './hangs.js';
+import { catchingHangs, LONGEST_EVENT, NO_HANG, violationOf } from './hangs.js';
 import { DETERMINISTIC, differenceBetween } from './repeat.js';
 import { addTallies, digestOf, type Finding, firstFew, NOTHING_YET, type Outcomes, type Tally } from './tally.js';
 
@@ -68,8 +67,7 @@ export class BatchPlayer {
     try {
       return catchingHangs(this.harness, () => this.playFreely({ first: seed, runs: 1 }));
     } catch (error) {
-      const [invariant, message] =
-        error instanceof HangError ? [NO_HANG, error.message] : ['no-crash', `The run threw: ${messageOf(error)}`];
+      const { invariant, message } = violationOf(error);
       const failed = { runs: 1, violations: { [invariant]: 1 }, failures: [{ seed, invariant, message }] };
       return { ...this.playFreely({ first: seed, runs: 0 }), ...failed };
     }

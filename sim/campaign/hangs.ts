@@ -1,13 +1,14 @@
-import { DispatchError } from '../../src/errors.js';
+import { DispatchError, messageOf } from '../../src/errors.js';
 import { type Duration, formatDuration, SECOND } from '../../src/time.js';
 import { withWatchdog } from '../check/watchdog.js';
 import type { Harness } from '../world/harness.js';
+import type { Violation } from '../world/trace.js';
 import type { World } from '../world/world.js';
 
 export const NO_HANG = 'no-hang';
 
-/** An event takes microseconds, so one that takes this long is taken never to end. */
-export const LONGEST_EVENT: Duration = SECOND;
+/** An event takes microseconds. With much more than this, an endless loop that allocates would fill the heap. */
+export const LONGEST_EVENT: Duration = SECOND / 2;
 const FIRST_PATIENCE: Duration = SECOND / 4;
 const PATIENCE_GROWTH = 8;
 
@@ -35,7 +36,14 @@ export function catchingHangs<Result>(harness: Harness, play: () => Result): Res
   }
 }
 
-export class HangError extends DispatchError {}
+class HangError extends DispatchError {}
+
+/** A hook that throws or hangs between two events leaves no run to judge, but is a violation all the same. */
+export function violationOf(error: unknown): Pick<Violation, 'invariant' | 'message'> {
+  return error instanceof HangError
+    ? { invariant: NO_HANG, message: error.message }
+    : { invariant: 'no-crash', message: `The run threw, between two events: ${messageOf(error)}` };
+}
 
 export function takeEventWithin(limit: Duration, world: World): void {
   if (withWatchdog(limit, () => world.takeEvent()) !== 'timed out') return;

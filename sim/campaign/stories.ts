@@ -1,3 +1,4 @@
+import { printable } from '../../src/cli/text.js';
 import { InputError, type Problem } from '../../src/input/error.js';
 import { findScenarioFiles, readScenarioFile, type ScenarioFile } from '../format/read.js';
 import { reportFailure } from '../report/terminal.js';
@@ -5,7 +6,7 @@ import type { Scenario } from '../scenario/scenario.js';
 import { type Failure, type Run, simulate } from '../scenario/simulate.js';
 import { type Setup, sharedHarness, vocabularyOf } from '../setup.js';
 import { NO_MUTANT, replayCommand } from './commands.js';
-import { catchingHangs } from './hangs.js';
+import { catchingHangs, violationOf } from './hangs.js';
 
 export interface StoryOptions {
   readonly setup?: Setup | undefined;
@@ -28,6 +29,8 @@ export interface StoryResult {
   /** For a person to read. Empty if the story passed. */
   readonly report: string;
 }
+
+type Verdict = Pick<StoryResult, 'failures' | 'report'>;
 
 /** Throws one `InputError` with the problems of all the paths and files. */
 export function readStories(paths: readonly string[], setup?: Setup): ScenarioFile[] {
@@ -60,11 +63,26 @@ export function playStory(scenario: Scenario, setup: Setup | undefined, trace: b
   return catchingHangs(harness, () => simulate(scenario, { harness, trace }));
 }
 
-export function judgeStory({ file, lines, scenario: written }: ScenarioFile, options: StoryOptions): StoryResult {
+export function judgeStory(story: ScenarioFile, options: StoryOptions): StoryResult {
   const started = performance.now();
+  const { failures, report } = verdictOn(story, options);
+  const seconds = (performance.now() - started) / 1000;
+  return { file: story.file, name: story.scenario.name ?? null, ok: failures.length === 0, failures, seconds, report };
+}
+
+function verdictOn(story: ScenarioFile, options: StoryOptions): Verdict {
+  try {
+    return verdictOnRun(story, options);
+  } catch (error) {
+    const { invariant, message } = violationOf(error);
+    const failures = [{ kind: 'violation', message: `${invariant}: ${message}`, line: null }] as const;
+    return { failures, report: printable(`✗ ${invariant}   ${story.file}: ${message}`) };
+  }
+}
+
+function verdictOnRun({ file, lines, scenario: written }: ScenarioFile, options: StoryOptions): Verdict {
   const scenario = withMutant(written, options.mutant);
   const run = playStory(scenario, options.setup, false);
-  const seconds = (performance.now() - started) / 1000;
   const lineOf = ({ kind, step }: Failure) =>
     step !== undefined ? lines.steps[step] : kind === 'violates' ? lines.violates : kind === 'expect' && lines.expect;
   const failures = run.failures.map((failure) => {
@@ -73,7 +91,7 @@ export function judgeStory({ file, lines, scenario: written }: ScenarioFile, opt
   });
   const details = { scenario, file, lines, replayCommand: replayCommand(file, options), color: options.color };
   const report = run.ok ? '' : reportFailure(playStory(scenario, options.setup, true), details);
-  return { file, name: scenario.name ?? null, ok: run.ok, failures, seconds, report };
+  return { failures, report };
 }
 
 /**

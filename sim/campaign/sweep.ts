@@ -1,8 +1,10 @@
 import { setImmediate as yieldToEvents } from 'node:timers/promises';
 import type { Tinypool } from 'tinypool';
+import { messageOf } from '../../src/errors.js';
 import type { Duration } from '../../src/time.js';
 import type { Setup } from '../setup.js';
 import { type Assignment, type Batch, BatchPlayer, endsCampaign } from './batch.js';
+import { CampaignError } from './seeds.js';
 import { addTallies, type Tally } from './tally.js';
 import type { WorkerData } from './worker.js';
 
@@ -64,8 +66,11 @@ export class Sweep {
       const lanes = Array.from({ length: (workers - 1) * BATCHES_PER_WORKER }, () =>
         this.drain((batch) => pool.run(batch)),
       );
-      await Promise.race([this.decided, Promise.all([...lanes, this.drain((batch) => this.playHere(batch))])]);
+      const drained = Promise.all([...lanes, this.drain((batch) => this.playHere(batch))]);
+      await Promise.race([this.decided, drained, new Promise((_, reject) => pool.on('error', reject))]);
       return this.tally;
+    } catch (error) {
+      throw new CampaignError(`a worker failed, some way after seed ${this.nextSeed()}: ${messageOf(error)}`);
     } finally {
       this.failed = true;
       await pool.destroy();
@@ -94,17 +99,21 @@ export class Sweep {
   }
 
   private accept({ first }: Batch, tally: Tally): void {
-    const { seeds, assignment, onProgress } = this.options;
+    const { assignment, onProgress } = this.options;
     this.early.set(first, tally);
     this.failed ||= endsCampaign(tally, assignment.keepGoing);
     while (!endsCampaign(this.tally, assignment.keepGoing)) {
-      const seed = seeds.first + this.tally.runs;
+      const seed = this.nextSeed();
       const following = this.early.get(seed);
       if (!following) return void onProgress?.(this.tally);
       this.early.delete(seed);
       this.tally = addTallies(this.tally, following);
     }
     this.decide();
+  }
+
+  private nextSeed(): number {
+    return this.options.seeds.first + this.tally.runs;
   }
 
   private isOver(): boolean {
@@ -128,6 +137,8 @@ export class Sweep {
     const { Tinypool } = await import('tinypool');
     return new Tinypool({
       filename: new URL('worker.js', import.meta.url).href,
+      // A worker inherits Node's flags, and cannot start with those of `node --input-type=module -e`.
+      execArgv: process.execArgv.some((flag) => flag.startsWith('--input-type')) ? [] : undefined,
       minThreads: workers - 1,
       maxThreads: workers - 1,
       concurrentTasksPerWorker: BATCHES_PER_WORKER,

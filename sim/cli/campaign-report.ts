@@ -8,7 +8,7 @@ import { OUTCOME_KINDS, type Outcomes, unreachedProbes } from '../campaign/tally
 import { type Colors, columns } from '../report/layout.js';
 import { count } from '../report/words/record.js';
 import { caseOfFailure, caseOfStory, failing, type TestCase, writeJunit } from './junit.js';
-import { conclude, EXIT, figure, inSeconds, type OutputFlags, paletteOf } from './output.js';
+import { conclude, EXIT, figure, inSeconds, labelled, type OutputFlags, paletteOf } from './output.js';
 
 export interface CampaignFlags extends OutputFlags {
   readonly junit?: string | undefined;
@@ -92,10 +92,9 @@ function figuresOf(result: FuzzResult & Partial<MergedResult>): string[][] {
 /** A campaign that a failure cut short says nothing of what cannot be reached. */
 function probeRows({ probes, stopped }: FuzzResult, unreached: readonly string[]): string[][] {
   const all = Object.keys(probes).length;
-  const lines = stopped === 'failure' ? [] : (unreached.join(', ').match(/\S.{0,99}(?= |$)|\S+/g) ?? []);
   return [
     ['probes', `${all - unreached.length} of ${all} reached`],
-    ...lines.map((line, index) => [index === 0 ? 'never reached' : '', line]),
+    ...(stopped === 'failure' ? [] : labelled('never reached', [unreached.join(', ')])),
   ];
 }
 

@@ -112,7 +112,8 @@ await runProgram('dispatch-sim', (parser) =>
           .options({
             disturbances: valued('disturbances', 'The bound K [default: 2]', whole(0, 100)),
             only: words('only', 'Only these kinds or families of disturbance, with commas between'),
-            supervisors: valued('supervisors', 'How many supervise the job', whole(1, MOST_SUPERVISORS)),
+            configurations: words('configurations', 'Only these jobs and worlds, as the verdict names them'),
+            supervisors: valued('supervisors', 'How many supervise the job [default: 2]', whole(1, MOST_SUPERVISORS)),
             time: valued('time', 'Give up after this long, as in 10m', timeLimit),
             memory: valued('memory', 'Give up at this size of the visited set, as in 4GB', bytes),
             without: words('without', 'Reductions to switch off, with commas between'),

@@ -40,6 +40,12 @@ export function writeOutput(file: string | undefined, text = ''): void {
   });
 }
 
+/** Rows for `columns`: the label once, and each item on lines of its own that a terminal need not break. */
+export function labelled(label: string, items: readonly string[]): string[][] {
+  const lines = items.flatMap((item) => item.match(/\S.{0,99}(?= |$)|\S+/g) ?? []);
+  return lines.map((line, index) => [index === 0 ? label : '', line]);
+}
+
 export function figure(value: number): string {
   return Math.round(value).toLocaleString('en-US');
 }

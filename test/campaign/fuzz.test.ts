@@ -111,6 +111,15 @@ test('a throw, in the core or in a hook, is a failure with its seed', async () =
   }
 });
 
+test('a worker that cannot load the setup ends the campaign with the cause', async () => {
+  const { path } = workspace({
+    'setup.mjs': `import { isMainThread } from 'node:worker_threads';
+      export const probes = {};
+      if (!isMainThread) throw new Error('not here');`,
+  });
+  await expect(fuzz({ time: 50_000, workers: 2, setup: path('setup.mjs') })).rejects.toThrow(/worker failed.*not here/);
+});
+
 test('a story whose own steps fail does not make a clean campaign', async () => {
   const { failures } = await fuzz({ seed: 1, runs: 5, from: { steps: [{ kind: 'release' }] } });
   expect(failures).toMatchObject([{ invariant: 'story-plays', message: expect.stringContaining('refused') }]);

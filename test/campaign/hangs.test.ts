@@ -16,7 +16,7 @@ test('an endless loop in the core is a failure with its seed and a shrunk story'
 test('a run that is only slow is no hang', () => {
   let slowUntil: number | undefined;
   const next = (job, discovery, now) => {
-    slowUntil ??= performance.now() + 1100;
+    slowUntil ??= performance.now() + 400;
     while (performance.now() < slowUntil);
     return real(job, discovery, now);
   };

@@ -17,7 +17,7 @@ test('a limit ends a check with status 3', async () => {
 
 test("a check's counterexample is saved as a story that replays", async () => {
   const { json } = workspace();
-  const found = await json('check --mutant budget-off-by-one --workers 1');
+  const found = await json('check --mutant budget-off-by-one --only end --configurations resubmit');
   const violation = { invariant: 'budget-respected' };
   expect(found).toMatchObject({ status: 1, complete: false, failures: [{ ...violation, seed: null }] });
   expect(await json(`replay ${found.failures[0].scenario}`)).toMatchObject({ status: 1, violation });
