@@ -38,9 +38,18 @@ export function reportAudit(findings: readonly Finding[], { store, html, color }
         : `${green('✓')} ${extent}: no violation`,
     ],
     columns([
-      ['checked', CHECKED.join(', ')],
-      ['not in a record', UNCHECKED.join(', ')],
+      ...listed('checked', CHECKED),
+      ...listed('not checked', UNCHECKED),
       ...(html !== undefined ? [['page', html]] : draw ? [['draw', draw]] : []),
     ]),
   );
+}
+
+const NAMES_IN_A_LINE = 4;
+
+function listed(label: string, names: readonly string[]): string[][] {
+  return Array.from({ length: Math.ceil(names.length / NAMES_IN_A_LINE) }, (_, line) => [
+    line === 0 ? label : '',
+    names.slice(line * NAMES_IN_A_LINE, (line + 1) * NAMES_IN_A_LINE).join(', '),
+  ]);
 }

@@ -88,7 +88,7 @@ test('keys step through the run, and show belief beside truth', async () => {
   await press('1', 'v');
   expect(await chosen()).toContain('here');
   await page.getByText('opens the gate').click();
-  expect(await page.locator('.now').innerText()).toBe('supervisor 1 open: opens the gate of object 1');
+  expect(await page.locator('.now').innerText()).toBe('open: opens the gate of object 1');
 });
 
 test('an address that ends in an event number opens on that event', async () => {

@@ -117,7 +117,9 @@ describe('a run that passed', () => {
   });
 
   test('folds the polls that an outage fails into one line', () => {
-    const { run } = played('job: { runs: 1h }\nsteps:\n  - until: { state: running }\n  - outage: { of: scheduler, for: 20m }\n');
+    const { run } = played(
+      'job: { runs: 1h }\nsteps:\n  - until: { state: running }\n  - outage: { of: scheduler, for: 20m }\n',
+    );
     expect(linesWith(reportStory(run), 'lost in the outage')).toEqual([expect.stringMatching(/×\d\d$/)]);
   });
 });

@@ -13,12 +13,13 @@ export function panelOf(data: PageData, index: number, { who, what, result }: Wo
     html('th', '', head),
   );
   const compared = objects.flatMap(([label, believed, truth]) => [
-    html('tr', 'label', html('th', '', label)),
+    html('tr', 'label', Object.assign(html('th', '', label), { colSpan: heads.length })),
     data.knowsTruth ? tableRow([believed, truth], believed !== truth) : tableRow([believed]),
   ]);
   return [
     html('time', '', `${data.knowsTruth ? `event #${number}` : `fact ${number + 1}`} · ${formatClock(event.at)}`),
-    html('p', 'now', html('b', '', who), ` ${what}`),
+    html('p', 'who', who),
+    html('p', 'now', what),
     html('p', 'note', result),
     html('table', 'objects', html('tr', '', ...heads), ...compared),
     html('h2', '', 'The record'),

@@ -44,9 +44,9 @@ export class Viewer {
     this.draw();
   }
 
-  /** Goes to exactly this event, with every event shown if the view hides it. */
+  /** Goes to exactly this event, with every event shown. */
   reveal(event: number): void {
-    if (!this.sheet.entries.some(({ events }) => events.includes(event))) this.sheet = new Sheet(this.data, ROUTINE);
+    this.sheet = new Sheet(this.data, ROUTINE);
     this.jump(event);
   }
 
@@ -78,7 +78,7 @@ export class Viewer {
     this.row = sheet.rowOf(event);
     const row = sheet.rows[this.row];
     if (row?.kind !== 'events') return;
-    this.event = row.events.includes(event) ? event : lastOf(data, row.events);
+    this.event = lastOf(data, row.events);
     byId('sheet').style.height = `${(sheet.rows.length + SPARE_ROWS) * ROW_HEIGHT}px`;
     const lowest = (this.row + 1 + margin) * ROW_HEIGHT - scroller.clientHeight;
     scroller.scrollTop = Math.min(Math.max(scroller.scrollTop, lowest), (this.row - margin) * ROW_HEIGHT);

@@ -75,10 +75,10 @@ main { grid-area: main; display: flex; flex-direction: column; min-height: 0; }
 
 aside { grid-area: panel; font-size: 13px; padding: 14px 18px; overflow: auto; background: var(--shade); border-left: 1px solid var(--rule); overflow-wrap: anywhere; }
 aside h2 { margin: 18px 0 6px; font-size: 11px; letter-spacing: .06em; text-transform: uppercase; color: var(--faint); }
-aside p { margin: 3px 0; } aside .now { font-size: 15px; } aside .note { color: var(--faint); }
+aside p { margin: 3px 0; } aside .who { margin-bottom: 0; font-weight: 700; } aside .now { margin-top: 0; font-size: 15px; } aside .note { color: var(--faint); }
 table { width: 100%; border-collapse: collapse; background: var(--paper); border: 1px solid var(--rule); }
 th, td { padding: 4px 8px; border-top: 1px solid var(--rule); text-align: left; vertical-align: top; }
-table:not(.objects) td:first-child { width: 116px; color: var(--faint); }
+table:not(.objects) td:first-child { width: 124px; color: var(--faint); }
 .objects { margin-top: 14px; table-layout: fixed; } .objects td { padding-top: 0; border: 0; }
 .objects .label th { padding-bottom: 0; color: var(--faint); font-size: 12px; font-weight: 400; white-space: nowrap; }
 .objects .label { border-top: 1px solid var(--rule); }
