@@ -1,10 +1,13 @@
 import type { PortRequest } from '../../src/drive/requests.js';
+import { ownerAt } from '../../src/stores/lease.js';
+import type { Instant } from '../../src/time.js';
 import { loadSetup } from '../campaign/load-setup.js';
 import type { Hasher } from '../check/hasher.js';
 import type { Model, Visit } from '../check/model.js';
 import type { Disturbance } from '../scenario/scenario.js';
 import { Story } from '../scenario/story.js';
 import { createHarness, type Setup } from '../setup.js';
+import type { Actor } from '../world/actor.js';
 import { type Configuration, createWorld } from '../world/create.js';
 import { disturb, isPossible, restartAll } from '../world/disturbances.js';
 import type { Harness } from '../world/harness.js';
@@ -66,10 +69,8 @@ export class DispatchModel implements Model<State> {
 
   successors(state: State, visit: Visit<State>): void {
     const { world } = state;
-    const isQuiet = isAboutToWait(world);
+    if (!this.isChoicePoint(world, world.select())) return;
     const request = requestToBeSent(world);
-    if (this.reduces.independence && !isQuiet && !request) return;
-    if (this.reduces['futile-asking'] && world.futileAt === world.news) return;
     const menu = this.menus[state.origin] as readonly Item[];
     for (let move = 0; move < menu.length; move++) {
       const item = menu[move] as Item;
@@ -94,12 +95,11 @@ export class DispatchModel implements Model<State> {
   drift(state: State): State | undefined {
     const { world } = state;
     if (!world.step()) return undefined;
-    if (!this.reduces.independence && !this.reduces.strides) return state;
     const takesStrides = this.reduces.strides && state.disturbances >= this.scope.disturbances;
     while (world.violations.length === 0) {
-      if (isAboutToWait(world) || (!takesStrides && (!this.reduces.independence || world.nextActor?.stage === 'ready')))
-        break;
-      if (!world.step()) break;
+      const at = world.select();
+      if (takesStrides ? isWait(world, at) && !this.isFutile(world) : this.isChoicePoint(world, at)) break;
+      if (!world.step(undefined, at)) break;
     }
     return state;
   }
@@ -118,14 +118,30 @@ export class DispatchModel implements Model<State> {
     for (let link = world.store.log; link; link = link.rest) hasher.text(JSON.stringify(link.first));
   }
 
+  /** `at` is the time of the selected event. */
+  private isChoicePoint(world: World, at: Instant): boolean {
+    if (this.isFutile(world)) return false;
+    if (!this.reduces.independence || isWait(world, at)) return true;
+    return world.nextActor?.stage === 'ready' && !leavesLeaseAsItIs(world, world.nextActor);
+  }
+
+  private isFutile(world: World): boolean {
+    return this.reduces['futile-asking'] && world.futileAt === world.news;
+  }
+
   counters(): Record<string, number> {
     return this.harness.probes;
   }
 }
 
-/** Selects the next event, and says whether the clock must move on to it by more than a message takes. */
-function isAboutToWait(world: World): boolean {
-  return world.select() - world.now > world.settings.latency;
+/** The clock must move on to the next event by more than a message takes. */
+function isWait({ now, settings }: World, at: Instant): boolean {
+  return at - now > settings.latency;
+}
+
+/** To disturb a renewal is to disturb the read after it, and a standby that is turned away has done nothing. */
+function leavesLeaseAsItIs({ store, now }: World, { machine }: Actor): boolean {
+  return machine.request.kind === 'acquire' && ownerAt(store.ownership, now) !== undefined;
 }
 
 function disturbed({ world, origin, disturbances }: State, step: Disturbance): State {

@@ -41,7 +41,7 @@ export const FAMILIES: Readonly<Record<string, readonly string[]>> = {
 };
 
 const MISHAPS = END_CAUSES.filter((cause) => cause !== 'completed');
-const WORLD = { latency: 0, killWait: 10 * SECOND, queueWait: 30 * SECOND };
+const WORLD = { latency: 0, poll: 5 * SECOND, queueWait: 30 * SECOND };
 const resubmit = { on: MISHAPS, do: 'resubmit' } as const;
 
 export const CONFIGURATIONS: Readonly<Record<string, Configuration & { readonly about: string }>> = {

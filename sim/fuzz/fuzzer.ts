@@ -33,7 +33,7 @@ export class Fuzzer {
   private left: number;
   private hotUntil = 0;
   /** A time at which to disturb, whatever is going on then. */
-  private alarm: Instant = NEVER;
+  private alarm: Instant | undefined = undefined;
 
   constructor(
     private readonly world: World,
@@ -51,24 +51,27 @@ export class Fuzzer {
   run(): void {
     const { world, dice } = this;
     while (this.left > 0 && world.violations.length === 0) {
-      world.select();
+      let selected = world.select();
       const request = requestToBeSent(world);
       const heat = world.events < this.hotUntil ? 2.5 : 1;
       if (request) {
-        if (this.aimsAt(request)) this.spend(disturb(world, drawFault(dice, world, request)));
+        if (this.aimsAt(request)) {
+          this.spend(disturb(world, drawFault(dice, world, request)));
+          selected = world.select();
+        }
       } else if (dice.chance(this.eventOdds * heat * (isLookingAtDoubt(world) ? 15 : 1))) {
         this.move();
         continue;
       }
-      const { listing } = world.scheduler;
+      const { edits } = world.scheduler;
       const strays = world.strays.length;
-      if (world.step(this.alarm)) {
+      if (world.step(this.alarm, selected)) {
         if (world.strays.length > strays) this.raceWith(world.strays.at(-1) as Flight);
-        const isNews = world.scheduler.listing !== listing || isFirstSightOfLoss(world);
+        const isNews = world.scheduler.edits !== edits || isFirstSightOfLoss(world);
         if (isNews && dice.chance(this.changeOdds * (world.lastHappening === 'execution-begins' ? 1 : 0.4)))
           this.setAlarm();
-      } else if (this.alarm !== NEVER) {
-        this.alarm = NEVER;
+      } else if (this.alarm !== undefined) {
+        this.alarm = undefined;
         this.move();
       } else if (world.ledger.settled && dice.chance(0.9)) {
         return;
@@ -90,8 +93,7 @@ export class Fuzzer {
   /** A request that nobody waits for any more is at its most dangerous if things change before it lands. */
   private raceWith({ landsAt }: Flight): void {
     const { world, dice } = this;
-    if (dice.chance(0.8))
-      this.alarm = Math.min(this.alarm, world.now + dice.span(100, Math.max(100, landsAt - world.now)));
+    if (dice.chance(0.8)) this.wakeBy(world.now + dice.span(100, Math.max(100, landsAt - world.now)));
   }
 
   /** For a new state of affairs. */
@@ -100,12 +102,16 @@ export class Fuzzer {
     const deadline = nextDeadline(world, world.now);
     if (deadline !== NEVER && dice.chance(0.25)) {
       // Just before something falls due.
-      this.alarm = Math.min(this.alarm, Math.max(world.now, deadline - dice.span(100, 2 * world.settings.poll)));
+      this.wakeBy(Math.max(world.now, deadline - dice.span(100, 2 * world.settings.poll)));
       return;
     }
     // Mostly before the cluster's next event, while the state of affairs lasts.
     const room = Math.min(world.scheduler.due - world.now, 20 * MINUTE);
-    this.alarm = Math.min(this.alarm, world.now + dice.span(100, dice.chance(0.8) ? Math.max(room, 100) : 20 * MINUTE));
+    this.wakeBy(world.now + dice.span(100, dice.chance(0.8) ? Math.max(room, 100) : 20 * MINUTE));
+  }
+
+  private wakeBy(at: Instant): void {
+    if (this.alarm === undefined || at < this.alarm) this.alarm = at;
   }
 
   private move(): void {
@@ -128,7 +134,7 @@ export class Fuzzer {
     const { world, dice } = this;
     this.left--;
     this.hotUntil = world.events + HEAT;
-    if (dice.chance(this.changeOdds)) this.alarm = Math.min(this.alarm, world.now + dice.span(SECOND, 2 * MINUTE));
+    if (dice.chance(this.changeOdds)) this.wakeBy(world.now + dice.span(SECOND, 2 * MINUTE));
   }
 }
 

@@ -126,7 +126,8 @@ export const fencedDecisions: Invariant = {
       const lacksLease = settings.leases && !byPerson && !holds;
       if ((revision === basis && !lacksLease) || isEvidence(fact)) return undefined;
       const decision = `The ${fact.kind} decision of ${sender} landed`;
-      if (lacksLease) return `${decision} without the lease, whose holder is ${store.ownership.holder ?? 'nobody'}.`;
+      if (lacksLease)
+        return `${decision} ${store.ownership.holder === sender ? 'without carrying its lease' : `while ${store.ownership.holder ?? 'nobody'} held the lease`}.`;
       return `${decision} on revision ${revision}, but was made on revision ${basis}.`;
     },
   },

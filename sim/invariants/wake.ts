@@ -46,6 +46,6 @@ function oversleeps(
   const sleep = wake === NOTHING_DUE ? 'said that nothing is due' : `asked to sleep until ${formatClock(wake)}`;
   return (
     missed &&
-    `At ${formatClock(now)} next ${sleep}, but a ${missed.kind} step falls due${wake === NOTHING_DUE ? '' : ' before then'}.`
+    `At ${formatClock(now)} next ${sleep}, but its ${missed.kind} step falls due${wake === NOTHING_DUE ? '' : ' before then'}.`
   );
 }

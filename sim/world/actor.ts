@@ -45,6 +45,7 @@ export class Actor implements Witness {
   /** Its request, while that may still be answered in time. */
   flight: Flight | undefined = undefined;
   flightId = 0;
+  flightCode = 0;
   result: Result = DONE;
 
   basis = 0;
@@ -95,6 +96,7 @@ export class Actor implements Witness {
     copy.pausedUntil = this.pausedUntil;
     copy.flight = this.flight;
     copy.flightId = this.flightId;
+    copy.flightCode = this.flightCode;
     copy.result = this.result;
     copy.basis = this.basis;
     copy.findSentAt = this.findSentAt;

@@ -2,7 +2,7 @@ import { DONE, type PortRequest } from '../../src/drive/requests.js';
 import { beginOperation, type Operation, type Order } from '../../src/operate/operation.js';
 import { beginPass, type Pass } from '../../src/supervise/pass.js';
 import { Actor } from './actor.js';
-import { callCode, happeningCode, resultCode, stepCode } from './codes.js';
+import { happeningCode, stepCode } from './codes.js';
 import type { NextCall } from './hooks.js';
 import { wakeOf } from './idle.js';
 import { NEVER } from './true-object.js';
@@ -38,7 +38,7 @@ export function takeReply(world: World, actor: Actor): void {
   const { machine, result, flightId } = actor;
   const request = machine.request as PortRequest;
   const now = world.now + actor.skew;
-  world.mark('reply', request, callCode(request.kind) | (resultCode(result.kind) << 8));
+  world.mark('reply', request, actor.flightCode, result);
   actor.result = DONE;
   if (result.kind === 'record') actor.revisionRead = result.job.revision;
   if (actor.isPerson) {
@@ -82,7 +82,8 @@ function watchNext(world: World, actor: Actor, call: NextCall): void {
   actor.wakeSlides =
     !world.settings.requeuer && call.steps.some(({ kind }) => kind === 'requeue' || kind === 'restore-requeue');
   world.watch(harness.watchers.next, call, actor);
-  for (const step of call.steps) world.watch(harness.watchers.step[stepCode(step.kind)], step, call);
+  if (harness.watchesSteps)
+    for (const step of call.steps) world.watch(harness.watchers.step[stepCode(step.kind)], step, call);
 }
 
 function proceed(world: World, actor: Actor, pass: Pass): void {

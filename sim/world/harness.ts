@@ -19,6 +19,7 @@ export const REAL_CORE: Core = { next, resumePass, resumeOperation };
 /** What many worlds share: a core, and what watches it. */
 export class Harness {
   readonly watchers: Watchers;
+  readonly watchesSteps: boolean;
   readonly probeNames: readonly string[];
   /** How often each probe has been reached, over all runs so far. */
   readonly probeCounts: Float64Array;
@@ -40,6 +41,7 @@ export class Harness {
       lands: CALL_NAMES,
       step: STEP_KINDS,
     });
+    this.watchesSteps = this.watchers.step.some((watchers) => watchers.length > 0);
     this.probeNames = Object.keys(probes);
     this.probeCounts = new Float64Array(this.probeNames.length);
     this.watchedNext = (job, discovery, now) => {

@@ -4,9 +4,8 @@ import { isEvidence } from '../../src/record/facts.js';
 import type { Instant } from '../../src/time.js';
 import type { Fault } from '../scenario/scenario.js';
 import type { Actor, Flight } from './actor.js';
-import { callCode, factCode, faultCode, resultCode } from './codes.js';
+import { callCode, factCode, faultCode } from './codes.js';
 import { landCall } from './scheduler-calls.js';
-import { NEVER } from './true-object.js';
 import type { World } from './world.js';
 
 // A request's way from its sender to its landing, and what a fault does to it.
@@ -17,6 +16,8 @@ export interface ArmedFault {
 }
 
 export const NO_REPLY: Result = { kind: 'unknown', reason: 'no reply' };
+const FIND = callCode('find');
+const STOP_JOB = callCode('stop-job');
 const REFUSED: Result = { kind: 'refused', reason: 'refused by a fault' };
 const BUSY: Result = { kind: 'busy', reason: 'a submit limit is reached' };
 
@@ -41,8 +42,8 @@ export function send(world: World, actor: Actor): void {
   const request = actor.machine.request as PortRequest;
   const { now } = world;
   const code = callCode(request.kind);
-  if (request.kind === 'find') actor.basis = actor.revisionRead;
-  if (isLook(request, actor)) {
+  if (code === FIND) actor.basis = actor.revisionRead;
+  if (isLook(code, actor)) {
     actor.findSentAt = now + actor.skew;
     actor.callsThen = world.ledger.calls;
   }
@@ -64,6 +65,7 @@ export function send(world: World, actor: Actor): void {
   };
   actor.stage = 'waiting';
   actor.flightId = flight.id;
+  actor.flightCode = code;
   actor.result = NO_REPLY;
   actor.due = now + REPLY_TIMEOUT;
   if (fault || lost) world.stir();
@@ -71,9 +73,9 @@ export function send(world: World, actor: Actor): void {
     if (flight.landsAt < actor.due) actor.flight = flight;
     else world.strays = [...world.strays, flight];
   }
-  world.mark('call', request, code | ((fault ? faultCode(fault.is) + 1 : 0) << 8));
+  world.mark('call', request, code, undefined);
   world.watch(world.harness.watchers.call[code], flight, actor);
-  if (fault) world.watch(world.harness.watchers.faulted[code], flight);
+  if (fault) noteFault(world, flight, fault);
   if (world.trace) world.record({ kind: 'call', id: flight.id, actor: actor.name, request, fault, lost });
 }
 
@@ -83,12 +85,12 @@ export function land(world: World, flight: Flight, sender: Actor | undefined): v
   const lost = isInOutage(world, request);
   const result = lost ? NO_REPLY : fault ? answerDespite(fault, world, flight) : answer(world, flight);
   if (lost || !sender) world.stir();
-  world.mark('lands', request, code | (resultCode(result.kind) << 8));
+  world.mark('lands', request, code, result);
   if (sender) {
     sender.flight = undefined;
-    if (isLook(request, sender)) sender.objectsThen = world.scheduler.serial;
-    const arrival = lost ? NEVER : replyArrival(world, fault);
-    if (arrival < (sender.due as Instant)) {
+    if (isLook(code, sender)) sender.objectsThen = world.scheduler.serial;
+    const arrival = world.now + world.settings.latency + (fault?.is === 'reply-late' ? (fault.by ?? 0) : 0);
+    if (!lost && fault?.is !== 'reply-lost' && arrival < (sender.due as Instant)) {
       sender.due = arrival;
       sender.result = result;
     }
@@ -102,13 +104,23 @@ export function land(world: World, flight: Flight, sender: Actor | undefined): v
 }
 
 /** A supervisor decides on its Find, and a person's receipt rests on the stop by name. */
-function isLook({ kind }: PortRequest, { isPerson }: Actor): boolean {
-  return kind === (isPerson ? 'stop-job' : 'find');
+function isLook(code: number, { isPerson }: Actor): boolean {
+  return code === (isPerson ? STOP_JOB : FIND);
 }
 
-function replyArrival({ now, settings }: World, fault: Fault | undefined): Instant {
-  if (fault?.is === 'reply-lost') return NEVER;
-  return now + settings.latency + (fault?.is === 'reply-late' ? (fault.by ?? 0) : 0);
+function noteFault(world: World, flight: Flight, fault: Fault): void {
+  const { request, landsAt, code } = flight;
+  const deadline = deadlineOf(request);
+  if (fault.is === 'omits') world.brokenAssumption ??= 'a Find left out objects that the scheduler knew';
+  if (
+    fault.is === 'request-late' &&
+    deadline !== undefined &&
+    landsAt + world.mostSkew >= deadline + world.settings.callBound
+  ) {
+    world.brokenAssumption ??= `a ${request.kind} call landed after it had expired`;
+  }
+  world.digest?.hasher.word(faultCode(fault.is));
+  world.watch(world.harness.watchers.faulted[code], flight);
 }
 
 function answer(world: World, { request }: Flight): Result {
@@ -124,14 +136,7 @@ function answer(world: World, { request }: Flight): Result {
 function answerDespite(fault: Fault, world: World, flight: Flight): Result {
   if (fault.is === 'refused') return REFUSED;
   if (fault.is === 'busy') return BUSY;
-  if (fault.is === 'omits') {
-    world.brokenAssumption ??= 'a Find left out objects that the scheduler knew';
-    return { kind: 'found', objects: world.scheduler.listing.filter((object) => object.foreign) };
-  }
-  const deadline = deadlineOf(flight.request);
-  if (deadline !== undefined && world.now + world.mostSkew >= deadline + world.settings.callBound) {
-    world.brokenAssumption ??= `a ${flight.request.kind} call landed after it had expired`;
-  }
+  if (fault.is === 'omits') return { kind: 'found', objects: world.scheduler.listing.filter(({ foreign }) => foreign) };
   return answer(world, flight);
 }
 

@@ -28,15 +28,19 @@ export class Scheduler {
   executions = 0;
   /** A forgotten object's ref, which the next object gets. */
   reusedRef: Ref | undefined = undefined;
-  /** Set by any change, until the world has taken note of it. */
-  changed = false;
-  due: Instant = NEVER;
+  /** Counts changes, so that others can tell when there has been one. */
+  edits = 0;
+  private dueAt: Instant | undefined = undefined;
   private cachedListing: readonly SchedulerObject[] | undefined = NONE;
 
   constructor(
     readonly settings: WorldSettings,
     readonly runs: Duration,
   ) {}
+
+  get due(): Instant {
+    return this.dueAt ?? NEVER;
+  }
 
   get listing(): readonly SchedulerObject[] {
     this.cachedListing ??= this.objects.map((object) => object.view);
@@ -52,11 +56,12 @@ export class Scheduler {
   touch(object?: TrueObject): void {
     if (object) object.cachedView = undefined;
     this.cachedListing = undefined;
-    this.changed = true;
+    this.edits++;
     let due = NEVER;
     for (const each of this.objects) due = Math.min(due, this.dueOf(each));
     for (const zombie of this.zombies) due = Math.min(due, zombie.completesAt);
-    this.due = due;
+    // Storing an infinity would make the engine box every time that is worked out from this one.
+    this.dueAt = due === NEVER ? undefined : due;
   }
 
   create(submission: number, attempt: number, foreign: boolean): TrueObject {
@@ -204,8 +209,8 @@ export class Scheduler {
     copy.created = this.created;
     copy.executions = this.executions;
     copy.reusedRef = this.reusedRef;
-    copy.changed = this.changed;
-    copy.due = this.due;
+    copy.edits = this.edits;
+    copy.dueAt = this.dueAt;
     copy.cachedListing = this.cachedListing;
     return copy;
   }

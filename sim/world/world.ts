@@ -1,4 +1,4 @@
-import type { PortRequest } from '../../src/drive/requests.js';
+import type { PortRequest, Result } from '../../src/drive/requests.js';
 import { messageOf } from '../../src/errors.js';
 import type { CancelReceipt, StopReceipt } from '../../src/operate/receipt.js';
 import type { FactKind } from '../../src/record/facts.js';
@@ -8,7 +8,7 @@ import type { Ledger } from '../invariants/ledger.js';
 import type { Anchor, Happening } from '../scenario/scenario.js';
 import type { Actor, Flight } from './actor.js';
 import { takeReply, wake } from './actors.js';
-import { happeningCode } from './codes.js';
+import { happeningCode, resultCode } from './codes.js';
 import type { Harness } from './harness.js';
 import type { Watcher } from './hooks.js';
 import { isIdle, skipIdlePolls } from './idle.js';
@@ -21,7 +21,6 @@ import type { Occurrence, TraceEvent, Violation } from './trace.js';
 import { NEVER } from './true-object.js';
 
 const NONE: readonly never[] = [];
-const MARK_CODES = { call: 1 << 16, lands: 2 << 16, reply: 3 << 16, event: 4 << 16 } as const;
 
 /** One transition system. Left alone it takes the earliest event: at a tie the cluster's, then strays', then actors'. */
 export class World {
@@ -44,6 +43,7 @@ export class World {
   futileAt = -1;
   /** Counts what came from outside: disturbances, faults and the cluster's own events. */
   stirs = 0;
+  editsSeen = 0;
 
   /** The first violation of each invariant, in order. */
   violations: readonly Violation[] = NONE;
@@ -102,19 +102,22 @@ export class World {
     return at;
   }
 
-  /** Takes the next event. Returns false at rest, or, with the clock at `horizon`, if the event comes after that. */
-  step(horizon: Instant = NEVER): boolean {
+  /**
+   * Takes the next event. Returns false at rest, or, with the clock at `horizon`, if the event comes after that.
+   * A caller that has just called `select` may pass on its result.
+   */
+  step(horizon: Instant = NEVER, selected: Instant = this.select()): boolean {
     if (this.halted) return false;
-    let at = this.select();
+    let at = selected;
     if (this.nextActor?.stage === 'sleeping' && at <= horizon && isIdle(this, this.nextActor)) {
       if (!skipIdlePolls(this, horizon)) return false;
       at = this.select();
     }
     if (at > horizon || at === NEVER) {
-      if (horizon !== NEVER) this.now = horizon;
+      if (horizon !== NEVER) this.now = unboxed(horizon);
       return false;
     }
-    this.now = at;
+    this.now = unboxed(at);
     try {
       if (this.harness.guard) this.harness.guard(this);
       else this.takeEvent();
@@ -147,8 +150,8 @@ export class World {
   endEvent(): void {
     const { scheduler, digest } = this;
     const { cluster, event } = this.harness.watchers;
-    if (scheduler.changed) {
-      scheduler.changed = false;
+    if (scheduler.edits !== this.editsSeen) {
+      this.editsSeen = scheduler.edits;
       this.noteChange();
       this.ledger.look(scheduler);
       if (digest) for (const object of scheduler.listing) digest.object(object);
@@ -185,9 +188,11 @@ export class World {
 
   watch(watchers: readonly Watcher[] | undefined, first?: unknown, second?: unknown): void {
     if (!watchers) return;
-    for (const { look, probe, name } of watchers) {
-      const finding = look(this, first, second);
+    for (let index = 0; index < watchers.length; index++) {
+      const watcher = watchers[index] as Watcher;
+      const finding = watcher.look(this, first, second);
       if (!finding) continue;
+      const { probe, name } = watcher;
       if (probe < 0) this.violate(name, String(finding));
       else (this.harness.probeCounts[probe] as number)++;
     }
@@ -204,18 +209,19 @@ export class World {
     this.halted = true;
   }
 
-  mark(on: 'call' | 'lands' | 'reply', request: PortRequest, detail: number): void {
+  mark(on: 'call' | 'lands' | 'reply', request: PortRequest, code: number, result: Result | undefined): void {
     this.lastOn = on;
     this.lastRequest = request;
     this.factWritten = undefined;
-    this.hashEvent(MARK_CODES[on] | detail);
+    if (this.digest)
+      this.hashEvent(code | (result ? (resultCode(result.kind) + 1) << 8 : 0) | (on === 'reply' ? 1 << 16 : 2 << 16));
   }
 
   markHappening(name: Happening, code: number): void {
     this.lastOn = 'event';
     this.lastHappening = name;
     this.factWritten = undefined;
-    this.hashEvent(MARK_CODES.event | code);
+    this.hashEvent(code | (3 << 16));
   }
 
   hashEvent(code: number): void {
@@ -250,6 +256,7 @@ export class World {
     copy.news = this.news;
     copy.futileAt = this.futileAt;
     copy.stirs = this.stirs;
+    copy.editsSeen = this.editsSeen;
     copy.violations = this.violations;
     copy.halted = this.halted;
     copy.brokenAssumption = this.brokenAssumption;
@@ -257,6 +264,12 @@ export class World {
     copy.skipsIdlePolls = this.skipsIdlePolls;
     return copy;
   }
+}
+
+/** The same time as a small integer, where it fits. One boxed time would spread to every object that holds a time. */
+function unboxed(at: Instant): Instant {
+  const small = at | 0;
+  return small === at ? small : at;
 }
 
 function thrownAt(error: unknown): string {
