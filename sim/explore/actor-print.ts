@@ -11,7 +11,7 @@ import type { OpenCall } from '../invariants/ledger.js';
 import type { Fault } from '../scenario/scenario.js';
 import type { Actor, Flight, Stage, Witness } from '../world/actor.js';
 import { callCode, escalationCode, factCode, faultCode, resultCode } from '../world/codes.js';
-import { isIdle } from '../world/idle.js';
+import { changesFor, isIdle } from '../world/idle.js';
 import type { Imprint } from '../world/imprint.js';
 import type { World } from '../world/world.js';
 import { printJob } from './job-print.js';
@@ -41,7 +41,7 @@ export function floorOf(world: World): Instant {
         floor = Math.min(floor, actor.findSentAt - actor.skew);
       continue;
     }
-    if (hasLooked(actor) || (actor.stage !== 'sleeping' && actor.changesAtStart === world.changes))
+    if (hasLooked(actor) || (actor.stage !== 'sleeping' && actor.changesAtStart === changesFor(world, actor)))
       floor = Math.min(floor, actor.passStart);
     if (isIdle(world, actor)) floor = Math.min(floor, actor.idleSince);
   }
@@ -57,7 +57,7 @@ export function printActor(world: World, actor: Actor, print: Imprint): void {
   const { stage, machine } = actor;
   const idle = isIdle(world, actor);
   const isBusy = stage === 'ready' || stage === 'waiting';
-  const isClean = isBusy && actor.changesAtStart === world.changes;
+  const isClean = isBusy && actor.changesAtStart === changesFor(world, actor);
   hasher.word(
     STAGES[stage] |
       (idle ? 8 : 0) |

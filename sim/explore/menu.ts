@@ -3,6 +3,8 @@ import { END_CAUSES } from '../../src/objects.js';
 import type { Rule } from '../../src/record/header.js';
 import { MINUTE, SECOND } from '../../src/time.js';
 import type { Disturbance, FaultKind, PersonsStep } from '../scenario/scenario.js';
+import type { Actor } from '../world/actor.js';
+import { isStandingBy } from '../world/idle.js';
 import { isForStore } from '../world/network.js';
 import { faultOn, mostLateness } from '../world/window.js';
 import type { World } from '../world/world.js';
@@ -47,6 +49,8 @@ const fixed = (step: Disturbance, matters: Matters, breaks?: boolean): Item => (
 const beforeScheduler: Matters = (_, request) => !request || !(isForStore(request) || request.kind === 'notify');
 const beforeRecord: Matters = (_, request) => !request || request.kind === 'read' || request.kind === 'commit';
 const onlyReads = ({ kind }: PortRequest) => kind === 'read' || kind === 'find' || kind === 'ceased';
+
+const isAtWork = (actor: Actor) => actor.stage !== 'gone' && !isStandingBy(actor);
 
 function cluster(step: Disturbance, changesAnything: (world: World) => boolean = () => true): Item {
   return fixed(
@@ -166,7 +170,7 @@ export function menuFor({ store, settings }: World): Item[] {
         fixed({ kind: 'crash', supervisor, for: length }, (world, request) =>
           request
             ? isSending(world, supervisor) && !onlyReads(request)
-            : world.supervisor(supervisor)?.stage !== 'gone',
+            : isAtWork(world.supervisor(supervisor) as Actor),
         ),
       ),
     ]),

@@ -11,6 +11,7 @@ import type { Actor } from '../world/actor.js';
 import { type Configuration, createWorld } from '../world/create.js';
 import { disturb, isPossible, restartAll } from '../world/disturbances.js';
 import type { Harness } from '../world/harness.js';
+import { isStandingBy } from '../world/idle.js';
 import { requestToBeSent } from '../world/window.js';
 import type { World } from '../world/world.js';
 import { fingerprint } from './fingerprint.js';
@@ -49,7 +50,7 @@ export class DispatchModel implements Model<State> {
     this.reduces = {
       independence: isOn('independence'),
       merging: isOn('merging'),
-      'futile-asking': isOn('futile-asking'),
+      repeats: isOn('repeats'),
       strides: isOn('strides'),
     };
     this.harness = createHarness({ setup, mutant: scope.mutant, probes: scope.probes });
@@ -94,12 +95,20 @@ export class DispatchModel implements Model<State> {
   /** Runs on to the next point at which a disturbance may be tried. */
   drift(state: State): State | undefined {
     const { world } = state;
-    if (!world.step()) return undefined;
     const takesStrides = this.reduces.strides && state.disturbances >= this.scope.disturbances;
-    while (world.violations.length === 0) {
-      const at = world.select();
+    let at = world.select();
+    // Whether all since the last wait has only repeated it.
+    let repeats = this.reduces.repeats && isWait(world, at);
+    const { job } = world.store;
+    const { edits } = world.scheduler;
+    for (let events = 0; ; events++) {
+      repeats &&= isFruitless(world);
+      if (!world.step(undefined, at)) return events === 0 ? undefined : state;
+      if (world.violations.length > 0) break;
+      at = world.select();
+      repeats &&= world.store.job === job && world.scheduler.edits === edits;
+      if (repeats && (isWait(world, at) || isFruitless(world))) continue;
       if (takesStrides ? isWait(world, at) && !this.isFutile(world) : this.isChoicePoint(world, at)) break;
-      if (!world.step(undefined, at)) break;
     }
     return state;
   }
@@ -126,7 +135,7 @@ export class DispatchModel implements Model<State> {
   }
 
   private isFutile(world: World): boolean {
-    return this.reduces['futile-asking'] && world.futileAt === world.news;
+    return this.reduces.repeats && world.futileAt === world.news;
   }
 
   counters(): Record<string, number> {
@@ -142,6 +151,15 @@ function isWait({ now, settings }: World, at: Instant): boolean {
 /** To disturb a renewal is to disturb the read after it, and a standby that is turned away has done nothing. */
 function leavesLeaseAsItIs({ store, now }: World, { machine }: Actor): boolean {
   return machine.request.kind === 'acquire' && ownerAt(store.ownership, now) !== undefined;
+}
+
+/** The selected event is part of a poll that gets nowhere: a standby's, or one in an outage. */
+function isFruitless(world: World): boolean {
+  const { nextActor: actor, now } = world;
+  if (!actor || actor.isPerson || actor.stage === 'down') return false;
+  if (isStandingBy(actor) && ownerAt(world.store.ownership, now) !== undefined) return true;
+  const isPolling = ['sleep', 'acquire', 'read', 'find'].includes(actor.machine.request.kind);
+  return isPolling && now < Math.max(world.storeOutageUntil, world.schedulerOutageUntil);
 }
 
 function disturbed({ world, origin, disturbances }: State, step: Disturbance): State {

@@ -30,7 +30,7 @@ export const DEFAULT_SUPERVISORS = 2;
 export const REDUCTIONS = {
   independence: 'a disturbance is tried only before a request that it could affect, or when the clock moves',
   merging: 'states merge when they differ only in absolute time, revisions, epochs and history',
-  'futile-asking': 'nothing is disturbed while a supervisor only repeats that a process has not ceased',
+  repeats: 'nothing is tried again during polls that get nowhere: on standby, in an outage, or told again "not ceased"',
   strides: 'after the last disturbance, a state is stored only when the clock moves',
 } as const;
 export type Reduction = keyof typeof REDUCTIONS;

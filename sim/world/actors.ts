@@ -4,7 +4,7 @@ import { beginPass, type Pass } from '../../src/supervise/pass.js';
 import { Actor } from './actor.js';
 import { happeningCode, stepCode } from './codes.js';
 import type { NextCall } from './hooks.js';
-import { wakeOf } from './idle.js';
+import { changesFor, wakeOf } from './idle.js';
 import { NEVER } from './true-object.js';
 import type { World } from './world.js';
 
@@ -70,7 +70,7 @@ export function wake(world: World, actor: Actor): void {
     // Polling is no spin while the cluster has more to come, while it finds nothing to do, or while it only asks
     // whether a process has ceased.
     if (world.scheduler.due !== NEVER || world.futileAt === world.news) actor.passes = 0;
-    else if (actor.idleAt === world.changes && world.now < wakeOf(actor)) actor.passes--;
+    else if (actor.idleAt === changesFor(world, actor) && world.now < wakeOf(actor)) actor.passes--;
     proceed(world, actor, world.harness.core.resumePass(pass, DONE, now, world.harness.watchedNext));
   }
   if (world.trace) world.record({ kind: 'event', name: 'supervisor-wakes', actor: actor.name, ref: undefined });
@@ -93,10 +93,10 @@ function proceed(world: World, actor: Actor, pass: Pass): void {
     actor.stage = 'sleeping';
     actor.due = Math.max(world.now, request.until - actor.skew);
     actor.decision = undefined;
-    if (actor.changesAtStart !== world.changes) return;
+    if (actor.changesAtStart !== changesFor(world, actor)) return;
     actor.idleSince = actor.passStart;
-    if (actor.idleAt === world.changes) return;
-    actor.idleAt = world.changes;
+    if (actor.idleAt === changesFor(world, actor)) return;
+    actor.idleAt = changesFor(world, actor);
     actor.passTook = world.now - actor.passStart;
     world.watch(world.harness.watchers.lull);
   } else if (request.kind !== 'exit') {
@@ -117,7 +117,7 @@ function proceed(world: World, actor: Actor, pass: Pass): void {
 
 function notePassStart(world: World, actor: Actor): void {
   actor.passStart = world.now;
-  actor.changesAtStart = world.changes;
+  actor.changesAtStart = changesFor(world, actor);
   actor.newsAtStart = world.news;
   actor.decision = undefined;
   if (actor.stirsSeen !== world.stirs) actor.passes = 0;

@@ -38,7 +38,12 @@ export function skipIdlePolls(world: World, horizon: Instant): boolean {
 }
 
 export function isIdle(world: World, actor: Actor): boolean {
-  return actor.idleAt === world.changes && actor.pausedUntil <= actor.idleSince;
+  return actor.idleAt === changesFor(world, actor) && actor.pausedUntil <= actor.idleSince;
+}
+
+/** The world's count of the changes that this supervisor's passes can see. */
+export function changesFor(world: World, actor: Actor): number {
+  return isStandingBy(actor) ? world.leaseChanges : world.changes;
 }
 
 /** The wake that the core asked for, by the true clock. */
@@ -83,8 +88,8 @@ function nextRealEvent(world: World): Instant {
   return at;
 }
 
-function isStandingBy({ machine }: Actor): boolean {
-  return (machine as Pass).settings.owner && !(machine as Pass).lease;
+export function isStandingBy({ machine, isPerson }: Actor): boolean {
+  return !isPerson && (machine as Pass).settings.owner && !(machine as Pass).lease;
 }
 
 /** When the lease runs out, unless idle polls keep renewing it. */

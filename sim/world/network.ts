@@ -129,6 +129,7 @@ function answer(world: World, { request }: Flight): Result {
   const { ownership, labels } = store;
   const result = store.land(request, world.now);
   // Renewing a lease changes nothing that a pass could see.
+  if (store.ownership.holder !== ownership.holder) world.leaseChanges--;
   if (store.ownership.holder !== ownership.holder || store.labels !== labels) world.noteChange();
   return result;
 }

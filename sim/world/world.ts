@@ -38,7 +38,9 @@ export class World {
   operations = 0;
   /** Counts whatever could make a pass go differently. */
   changes = 0;
-  /** The same, but for one more "not ceased", which was last written when this stood at `futileAt`. */
+  /** Counts down whatever could make a standby's poll go differently, so that it is never mistaken for `changes`. */
+  leaseChanges = -2;
+  /** As `changes`, but for one more "not ceased", which was last written when this stood at `futileAt`. */
   news = 0;
   futileAt = -1;
   /** Counts what came from outside: disturbances, faults and the cluster's own events. */
@@ -183,6 +185,7 @@ export class World {
   /** Something came from outside, so each supervisor's next pass is a real one. */
   stir(): void {
     this.noteChange();
+    this.leaseChanges--;
     this.stirs++;
   }
 
@@ -253,6 +256,7 @@ export class World {
     copy.requests = this.requests;
     copy.operations = this.operations;
     copy.changes = this.changes;
+    copy.leaseChanges = this.leaseChanges;
     copy.news = this.news;
     copy.futileAt = this.futileAt;
     copy.stirs = this.stirs;
