@@ -9,7 +9,7 @@ export const NO_HANG = 'no-hang';
 
 /** An event takes microseconds. With much more than this, an endless loop that allocates would fill the heap. */
 export const LONGEST_EVENT: Duration = SECOND / 2;
-const FIRST_PATIENCE: Duration = SECOND / 4;
+export const FIRST_PATIENCE: Duration = SECOND / 4;
 const PATIENCE_GROWTH = 8;
 
 /**

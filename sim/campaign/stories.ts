@@ -1,12 +1,13 @@
 import { printable } from '../../src/cli/text.js';
 import { InputError, type Problem } from '../../src/input/error.js';
+import { withWatchdog } from '../check/watchdog.js';
 import { findScenarioFiles, readScenarioFile, type ScenarioFile } from '../format/read.js';
 import { reportFailure } from '../report/terminal.js';
 import type { Scenario } from '../scenario/scenario.js';
 import { type Failure, type Run, simulate } from '../scenario/simulate.js';
 import { type Setup, sharedHarness, vocabularyOf } from '../setup.js';
 import { NO_MUTANT, replayCommand } from './commands.js';
-import { catchingHangs, violationOf } from './hangs.js';
+import { catchingHangs, FIRST_PATIENCE, violationOf } from './hangs.js';
 
 export interface StoryOptions {
   readonly setup?: Setup | undefined;
@@ -63,16 +64,34 @@ export function playStory(scenario: Scenario, setup: Setup | undefined, trace: b
   return catchingHangs(harness, () => simulate(scenario, { harness, trace }));
 }
 
-export function judgeStory(story: ScenarioFile, options: StoryOptions): StoryResult {
+/** A time limit costs more than a short story, so stories that pass share one. Any other is played again, with care. */
+export function judgeStories(stories: readonly ScenarioFile[], options: StoryOptions): StoryResult[] {
+  const results: StoryResult[] = [];
+  const playWhilePassing = () => {
+    for (let story = stories[results.length]; story; story = stories[results.length]) {
+      const result = judgeStory(story, options, hastyVerdict);
+      if (!result.ok) return;
+      results.push(result);
+    }
+  };
+  while (results.length < stories.length) {
+    withWatchdog(FIRST_PATIENCE, playWhilePassing);
+    const story = stories[results.length];
+    if (story) results.push(judgeStory(story, options));
+  }
+  return results;
+}
+
+function judgeStory(story: ScenarioFile, options: StoryOptions, judge = carefulVerdict): StoryResult {
   const started = performance.now();
-  const { failures, report } = verdictOn(story, options);
+  const { failures, report } = verdictOrError(story, () => judge(story, options));
   const seconds = (performance.now() - started) / 1000;
   return { file: story.file, name: story.scenario.name ?? null, ok: failures.length === 0, failures, seconds, report };
 }
 
-function verdictOn(story: ScenarioFile, options: StoryOptions): Verdict {
+function verdictOrError(story: ScenarioFile, judge: () => Verdict): Verdict {
   try {
-    return verdictOnRun(story, options);
+    return judge();
   } catch (error) {
     const { invariant, message } = violationOf(error);
     const failures = [{ kind: 'violation', message: `${invariant}: ${message}`, line: null }] as const;
@@ -80,7 +99,12 @@ function verdictOn(story: ScenarioFile, options: StoryOptions): Verdict {
   }
 }
 
-function verdictOnRun({ file, lines, scenario: written }: ScenarioFile, options: StoryOptions): Verdict {
+function hastyVerdict({ scenario }: ScenarioFile, { setup, mutant }: StoryOptions): Verdict {
+  const { failures } = simulate(withMutant(scenario, mutant), { setup });
+  return { failures: failures.map(({ kind, message }) => ({ kind, message, line: null })), report: '' };
+}
+
+function carefulVerdict({ file, lines, scenario: written }: ScenarioFile, options: StoryOptions): Verdict {
   const scenario = withMutant(written, options.mutant);
   const run = playStory(scenario, options.setup, false);
   const lineOf = ({ kind, step }: Failure) =>

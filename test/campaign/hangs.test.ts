@@ -1,16 +1,24 @@
 import { expect, test } from 'vitest';
 import { fuzz } from '../../dist/sim/campaign/fuzz.js';
-import { playStory } from '../../dist/sim/campaign/stories.js';
+import { judgeStories, playStory } from '../../dist/sim/campaign/stories.js';
+import { parseScenario } from '../../dist/sim/format/read.js';
 import { next as real } from '../../dist/src/index.js';
 
+function next(job, discovery, now) {
+  while (job.cancelledAt !== undefined);
+  return real(job, discovery, now);
+}
+
 test('an endless loop in the core is a failure with its seed and a shrunk story', async () => {
-  const next = (job, discovery, now) => {
-    while (job.cancelledAt !== undefined);
-    return real(job, discovery, now);
-  };
   const { failures, stopped } = await fuzz({ seed: 1, runs: 1000, keepGoing: true, setup: { next } });
   expect(stopped).toBe('failure');
   expect(failures).toMatchObject([{ invariant: 'no-hang', story: expect.stringContaining('- cancel') }]);
+});
+
+test('a story that hangs fails, and those after it are still played', () => {
+  const stories = ['steps: []', 'steps: [cancel]', 'steps: []'].map((text) => parseScenario(text, 'story.yaml'));
+  const messages = judgeStories(stories, { setup: { next } }).map(({ failures }) => failures[0]?.message);
+  expect(messages).toEqual([undefined, expect.stringMatching(/^no-hang/), undefined]);
 });
 
 test('a run that is only slow is no hang', () => {

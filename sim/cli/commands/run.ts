@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { printable } from '../../../src/cli/text.js';
-import { judgeStory, readStories } from '../../campaign/stories.js';
+import { judgeStories, readStories } from '../../campaign/stories.js';
 import { type CoreFlags, coreOf } from '../core.js';
 import { caseOfStory, writeJunit } from '../junit.js';
 import { conclude, EXIT, inSeconds, paletteOf, writeOutput } from '../output.js';
@@ -21,7 +21,7 @@ export async function run(flags: RunFlags): Promise<void> {
   writeOutput(flags.junit);
   const started = performance.now();
   const core = await coreOf(flags);
-  const results = readStories(paths, core.setup).map((story) => judgeStory(story, core));
+  const results = judgeStories(readStories(paths, core.setup), core);
   const seconds = (performance.now() - started) / 1000;
   writeJunit(flags.junit, 'run', results.map(caseOfStory));
 
