@@ -1,3 +1,4 @@
+import { CancelStopError } from '../../src/errors.js';
 import { type Next, next } from '../../src/next/next.js';
 import { Operator, Stopper } from '../../src/operate/operator.js';
 import type { CancelReceipt, StopReceipt } from '../../src/operate/receipt.js';
@@ -59,7 +60,8 @@ export class Cast {
     await person.begin(async (signal) => {
       const options = { ...step, by: 'person', signal };
       if (step.kind === 'emergency-stop') this.receipt = await new Stopper(person.ports).emergencyStop(JOB_ID, options);
-      else this.receipt = (await new Operator(person.ports)[step.kind](JOB_ID, options)) ?? this.receipt;
+      else
+        this.receipt = (await new Operator(person.ports)[step.kind](JOB_ID, options).catch(receiptOf)) ?? this.receipt;
     });
     return person;
   }
@@ -86,4 +88,9 @@ export class Cast {
     timeline.stir();
     await player.begin((signal) => supervisor.serve(JOB_ID, { signal }));
   }
+}
+
+function receiptOf(error: unknown): CancelReceipt {
+  if (error instanceof CancelStopError) return error.receipt;
+  throw error;
 }

@@ -92,7 +92,6 @@ function loseNode(stage: Stage, { nodes }: SchedulerObject): void {
   stage.lostNodes = [...stage.lostNodes, ...nodes];
 }
 
-/** Slurm itself kills what it has given up on. */
 async function restoreNode(stage: Stage): Promise<string | undefined> {
   const { cluster, lostNodes } = stage;
   if (lostNodes.length !== 1) return lostNodes.length === 0 ? 'no node is lost' : 'more than one node is lost';
@@ -103,6 +102,6 @@ async function restoreNode(stage: Stage): Promise<string | undefined> {
   // Once more, since a node that is resumed counts as silent until it has answered.
   await cluster.restoreNodes();
   await stage.look();
-  await stage.until('the node to kill what was left on it', () => stage.zombies.length === 0);
+  for (const zombie of stage.zombies) await stage.endProcess(zombie);
   return undefined;
 }

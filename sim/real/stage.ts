@@ -43,7 +43,13 @@ export class Stage {
     private readonly settings: WorldSettings,
     private readonly runs: Duration,
   ) {
-    this.backend = new SlurmBackend({ namespace: directory, environment: cluster.environment, listingInterval: 0 });
+    // What is left on a node that comes back is ended by the story, not by `KillWait`.
+    this.backend = new SlurmBackend({
+      namespace: directory,
+      environment: cluster.environment,
+      listingInterval: 0,
+      killWait: 0,
+    });
     this.executions = new Executions(directory);
   }
 
@@ -166,6 +172,8 @@ export class Stage {
 
   /** The controller finds a node silent when it next has something to tell it. */
   private async notice(object: SchedulerObject): Promise<void> {
+    // It overlooks a failure in the second in which it last heard from the node.
+    await sleep(2 * SECOND);
     await this.cluster.slurm('scontrol', ['reconfigure']);
     await this.untilObject('to show its node as lost', object, isOnLostNode);
   }

@@ -48,7 +48,7 @@ export const cessationCases = backendCasesOf<CessationFixture>({
     const ref = await probe.running();
     assert.equal(await ceased(probe, ref), false);
     await probe.stop(ref);
-    assert.equal(await ceased(probe, ref), true);
+    await probe.eventually(async () => assert.equal(await ceased(probe, ref), true));
   },
   'an object on a lost node has not ceased, even when purged, until the node is back': async (probe) => {
     const ref = await endedOnLostNode(probe);

@@ -130,6 +130,18 @@ describe.runIf(process.platform === 'linux')('with fake commands', () => {
     expect(slurm.calls()).toHaveLength(8);
   });
 
+  test('an object has ceased only once its node has been back for KillWait', async () => {
+    let now = 5_000_000;
+    const scontrol = 'echo "AuthType = auth/munge"; echo "KillWait = 90 sec"';
+    const { backend } = setUp({ rows: [rowOf({ State: 'NODE_FAIL' })], scontrol }, { now: () => now });
+    const answers = [];
+    for (const _ of [0, 60, 120]) {
+      answers.push(await backend.ceased('job', REF, within()));
+      now += 60_000;
+    }
+    expect(answers).toEqual([false, false, true]);
+  });
+
   test('a purged object has not ceased while a node that went down in its lifetime is away', async () => {
     const { backend } = setUp({ nodes: nodeLine('n1') + nodeLine('n2', 'DOWN', 'Reason=Not responding [slurm@1500]') });
     expect(await backend.ceased('job', REF, within())).toBe(false);

@@ -125,7 +125,7 @@ describe("a site's settings", () => {
     [{ AuthInfo: 'socket=/run/ttl=1,ttl=20' }, 20],
     [{ AuthType: 'auth/slurm' }, 60],
   ])("give the credential's lifetime: %j", (settings, seconds) => {
-    expect(siteOf(settings)).toEqual({ credentialLifetime: seconds * 1000, identityWeakened: undefined });
+    expect(siteOf(settings)).toMatchObject({ credentialLifetime: seconds * 1000, identityWeakened: undefined });
   });
 
   test.each([

@@ -1,3 +1,4 @@
+import assert from 'node:assert';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -154,6 +155,20 @@ describe.concurrent('on Slurm', () => {
     expect((await backendFixture(context)).backend.identityWeakened).toBeUndefined();
     const { backend } = await clusterFixture(context, { settings: ['RequeueExit=42'] });
     expect(backend.identityWeakened).toMatch(/RequeueExit/);
+  });
+
+  test('a process that ignores SIGTERM is dead by the time that it has ceased', async (context) => {
+    const fixture = await clusterFixture(context, { settings: ['KillWait=12'] });
+    const probe = probeOf(fixture, script("trap '' TERM; while echo alive; do sleep 0.2; done"));
+    const ref = await probe.running();
+    await fixture.loseNode(await probe.until(ref, { state: 'running' }));
+    await probe.until(ref, { state: 'ended' });
+    await fixture.restoreNode();
+    await probe.eventually(async () => assert(await probe.backend.ceased(probe.job, ref, probe.options)));
+    const written = outputOf(fixture);
+    await sleep(1500);
+    expect(written).toContain('alive');
+    expect(outputOf(fixture)).toBe(written);
   });
 
   test('a node that was down before an object was made does not keep it from having ceased', async (context) => {

@@ -42,7 +42,7 @@ export SLURM_TEST_SCRATCH=$root/scratch
 
 if [[ $EUID == 0 ]]; then
   mkdir "$root/checkout" "$root/bin"
-  cp -a package.json ./*.ts tsconfig.json dist node_modules scenarios sim src test "$root/checkout"
+  cp -a package.json ./*.ts tsconfig.json dist docs node_modules scenarios sim src test "$root/checkout"
   cp "$(node -p process.execPath)" "$root/bin/node"
   chown -R nobody: "$root/checkout" "$root/bin" "$root/scratch"
   cd "$root/checkout"

@@ -1,4 +1,3 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { DispatchError, InvalidSpecError, RefusedError, UnavailableError } from '../../errors.js';
 import {
   isLive,
@@ -21,11 +20,11 @@ import type {
 } from '../../ports.js';
 import type { Header } from '../../record/header.js';
 import { type Duration, type Instant, SECOND } from '../../time.js';
+import { Cessation } from './cessation.js';
 import type { Identity } from './classify.js';
 import { Client, complaintOf, stdoutOf } from './client.js';
 import { type Environment, jobEnvironment } from './environment.js';
-import { beginTimeOf, createdAt, idOf, refOf, spaceOf } from './marks.js';
-import type { Nodes } from './nodes.js';
+import { beginTimeOf, idOf, refOf, spaceOf } from './marks.js';
 import { Rounds } from './rounds.js';
 import { parseSite, type Site } from './site.js';
 import { submit } from './submit.js';
@@ -42,6 +41,8 @@ export interface SlurmOptions {
   readonly environment?: Environment;
   /** Allows for clock skew and a stalled controller, on top of the credential's lifetime. 30 s by default. */
   readonly margin?: Duration;
+  /** How long a process can live on after its lost node is back. The cluster's `KillWait` by default. */
+  readonly killWait?: Duration;
   /** The least time between listings under load. 1 s by default. */
   readonly listingInterval?: Duration;
   /** How many commands that change something may run at once. 8 by default. */
@@ -52,8 +53,6 @@ export interface SlurmOptions {
   readonly now?: () => Instant;
 }
 
-/** A node that comes back kills what is left on it within about a second. */
-const LEFTOVERS_DIE: Duration = 3 * SECOND;
 const REFUSAL =
   /already (finished|completing or completed)|Invalid (job|user) id|permission denied|presently disabled|pending execution/;
 const NOTHING_TO_STOP = /Invalid job id specified|already completing or completed/;
@@ -63,7 +62,7 @@ export class SlurmBackend implements Backend, Holder, Requeuer, CessationSignal 
   private readonly identity: Identity;
   private readonly inherited: Environment;
   private readonly listings: Rounds<JobId, ReadonlyMap<JobId, readonly SchedulerObject[]>>;
-  private readonly nodeListings: Rounds<void, Nodes>;
+  private readonly cessation: Cessation;
   private readonly margin: Duration;
   private readonly now: () => Instant;
   private site: Site | undefined;
@@ -71,8 +70,7 @@ export class SlurmBackend implements Backend, Holder, Requeuer, CessationSignal 
   /** A backend that has read the cluster's settings, which `submit` needs. Throws `UnavailableError` in an outage. */
   static async connect(options: SlurmOptions): Promise<SlurmBackend> {
     const backend = new SlurmBackend(options);
-    const config = await backend.client.run({ program: 'scontrol', arguments: ['show', 'config'] });
-    backend.site = parseSite(stdoutOf('scontrol', config));
+    await backend.readSite();
     return backend;
   }
 
@@ -90,7 +88,13 @@ export class SlurmBackend implements Backend, Holder, Requeuer, CessationSignal 
     this.identity = { user: process.getuid?.() ?? -1, space: namespace === undefined ? undefined : spaceOf(namespace) };
     this.inherited = jobEnvironment(environment);
     this.listings = new Rounds((jobs) => survey(this.client, jobs, this.identity, ownJobsOnly), listingInterval);
-    this.nodeListings = new Rounds(() => listNodes(this.client), listingInterval);
+    const nodeListings = new Rounds(() => listNodes(this.client), listingInterval);
+    this.cessation = new Cessation({
+      nodes: (signal) => nodeListings.join(undefined, signal),
+      killWait: async (signal) => options.killWait ?? (await this.readSite(signal)).killWait,
+      now: this.now,
+      skew: this.margin,
+    });
   }
 
   get callBound(): Duration {
@@ -160,19 +164,13 @@ export class SlurmBackend implements Backend, Holder, Requeuer, CessationSignal 
   }
 
   async ceased(job: JobId, ref: Ref, options: CallOptions): Promise<boolean> {
-    const created = createdAt(ref);
-    const object = shown(await this.find(job, options), ref);
-    if (created === undefined || (object && isLive(object))) return false;
-    if (object?.restarts === 0 && !object.unproven) return true;
-    const nodes = await this.nodeListings.join(undefined, options.signal);
-    // Slurm forgets where a purged object ran, and where a requeued one ran before: any node then in service may be it.
-    const hosts =
-      object?.restarts === 0
-        ? object.nodes.map((host) => nodes.get(host))
-        : [...nodes.values()].filter((node) => (node.outOfServiceAt ?? created) >= created - this.margin);
-    if (nodes.size === 0 || hosts.some((node) => !node || node.unreachable)) return false;
-    await sleep(LEFTOVERS_DIE, undefined, { signal: options.signal });
-    return true;
+    return this.cessation.hasCeased(ref, shown(await this.find(job, options), ref), options.signal);
+  }
+
+  private async readSite(signal?: AbortSignal): Promise<Site> {
+    const command = { program: 'scontrol', arguments: ['show', 'config'], signal } as const;
+    this.site ??= parseSite(stdoutOf('scontrol', await this.client.queue(command)));
+    return this.site;
   }
 
   /** Slurm's commands take a bare id, which may by now be another job's. */

@@ -5,6 +5,8 @@ import { type Duration, SECOND } from '../../time.js';
 export interface Site {
   /** The controller drops a request whose credential is older than this. */
   readonly credentialLifetime: Duration;
+  /** From SIGTERM to SIGKILL. */
+  readonly killWait: Duration;
   readonly identityWeakened: string | undefined;
 }
 
@@ -33,6 +35,7 @@ export function parseSite(config: string): Site {
   ];
   return {
     credentialLifetime: (ttl || (LIFETIMES[auth] ?? MUNGE_LIFETIME)) * SECOND,
+    killWait: Number.parseInt(setting('KillWait') ?? '30', 10) * SECOND,
     identityWeakened: reasons.filter(Boolean).join('; ') || undefined,
   };
 }
