@@ -8,7 +8,7 @@ import type { Hooks } from '../world/hooks.js';
 
 const PARTS = ['invariants', 'probes', 'next'] satisfies (keyof Setup)[];
 const MOMENTS = [
-  ...(['commit', 'call', 'lands', 'step'] as const),
+  ...(['record', 'commit', 'call', 'faulted', 'lands', 'step'] as const),
   ...(['next', 'cluster', 'returns', 'lull', 'rest', 'event'] as const),
 ] satisfies (keyof Hooks<unknown>)[];
 

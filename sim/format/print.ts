@@ -4,7 +4,7 @@ import type { Scenario, ScenarioStep } from '../scenario/scenario.js';
 const WIDTH = 120;
 
 /** The keys whose numbers are not durations. */
-const COUNTS = new Set([
+export const COUNTS = new Set([
   ...['times', 'exitCodes', 'exitCode', 'supervisors', 'supervisor', 'part', 'nth', 'facts'],
   ...['submissions', 'attempts', 'objects', 'executions', 'live', 'zombies', 'unproven', 'stopped'],
 ]);

@@ -38,6 +38,8 @@ export class Fuzzer {
   constructor(
     private readonly world: World,
     private readonly dice: Dice,
+    /** In its place, a caller can turn some disturbances down. */
+    private readonly apply: typeof disturb = disturb,
   ) {
     const families = FAMILY_ODDS.filter(([, odds]) => dice.chance(odds)).map(([family]) => family);
     this.moves = MOVES.filter(({ family }) => families.includes(family));
@@ -56,7 +58,7 @@ export class Fuzzer {
       const heat = world.events < this.hotUntil ? 2.5 : 1;
       if (request) {
         if (this.aimsAt(request)) {
-          this.spend(disturb(world, drawFault(dice, world, request)));
+          this.spend(this.apply(world, drawFault(dice, world, request)));
           selected = world.select();
         }
       } else if (dice.chance(this.eventOdds * heat * (isLookingAtDoubt(world) ? 15 : 1))) {
@@ -126,7 +128,7 @@ export class Fuzzer {
     // With only poor moves on offer, mostly keep the budget for a better moment.
     const roll = dice.fraction() * Math.max(total, 2);
     const move = moves.find((_, index) => roll < (weights[index] as number));
-    if (move) this.spend(disturb(world, move.draw(dice, world)));
+    if (move) this.spend(this.apply(world, move.draw(dice, world)));
   }
 
   private spend(impossible: string | undefined): void {
