@@ -22,6 +22,8 @@ import type { Finding } from './tally.js';
 export interface KeepOptions extends Circumstances {
   readonly setup?: Setup | undefined;
   readonly from?: Scenario | undefined;
+  /** What found a failure that has no seed, if `check` did not. */
+  readonly finder?: string | undefined;
   /** The folder in which failures are saved. Without one, none is. */
   readonly out?: string | undefined;
   /** Whether each `report` has a terminal's colours. */
@@ -83,7 +85,7 @@ export function keepStory(
   const scenario: Scenario = {
     ...shortest.story,
     name: `${mutant === undefined ? 'A story that' : `The mutant ${mutant}`} breaks ${invariant}`,
-    about: `${message} Found by ${seed === undefined ? 'check' : `fuzz, with seed ${seed}`}.`,
+    about: `${message} Found by ${seed === undefined ? (options.finder ?? 'check') : `fuzz, with seed ${seed}`}.`,
     ...(mutant === undefined ? {} : { mutant, violates: invariant }),
   };
   const story = printScenario(scenario);
@@ -109,7 +111,7 @@ function firstThatBreaks(invariant: string | undefined, stories: readonly Scenar
 }
 
 /** Shrinking plays many stories, any of which may meet an endless loop. */
-function shrinkSafely(story: Scenario, harness: Harness, invariant: string | undefined): Scenario {
+export function shrinkSafely(story: Scenario, harness: Harness, invariant: string | undefined): Scenario {
   if (invariant === undefined) return story;
   const within = (limit: number) => withWatchdog(limit, () => shrink(story, harness));
   const freely = invariant === NO_HANG ? 'timed out' : within(FREE_SHRINKING);

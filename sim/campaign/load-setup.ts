@@ -33,7 +33,7 @@ export async function loadSetup(module: string | URL): Promise<Setup> {
   return { invariants, probes, next };
 }
 
-function problemWith(whole: unknown, named: Record<string, unknown>): string | undefined {
+export function problemWith(whole: unknown, named: Record<string, unknown>): string | undefined {
   if (!isMapping(whole)) return `must export an object with any of ${PARTS.join(', ')} as its default`;
   const all = { ...named, ...whole };
   const stranger = Object.keys(whole).find((key) => !PARTS.some((part) => part === key));
