@@ -80,6 +80,8 @@ describe.concurrent('on Slurm', () => {
       { foreign: true, state: 'gated' },
       { foreign: false, state: 'ended' },
     ]);
+    const incurious = new SlurmBackend({ namespace: 'tests', ownJobsOnly: true });
+    expect(await incurious.find(probe.job)).toMatchObject([{ foreign: false }]);
   });
 
   test('a job held and released straight after a requeue runs again, and keeps its output', async (context) => {

@@ -1,6 +1,7 @@
 import { execFile } from 'node:child_process';
-import { mkdtempSync, readFileSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { randomInt } from 'node:crypto';
+import { mkdirSync, mkdtempSync, readFileSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
@@ -21,11 +22,26 @@ export async function slurm(program: string, words: string[], environment = proc
   return (await run(program, words, { env: environment })).stdout.trim();
 }
 
+/** Ten ports for the whole run: clusters that start together, or one whose daemon is down, must not share any. */
+async function claimPorts(root: string) {
+  for (;;) {
+    const first = 10 * randomInt(1000, 2000);
+    const { stdout: inUse } = await run('ss', ['-Htan', `sport >= :${first} and sport < :${first + 10}`]);
+    // This returns nothing if the folder was there already.
+    if (!inUse && mkdirSync(join(root, `ports-${first}`), { recursive: true })) return first;
+  }
+}
+
 /** A cluster for one test alone, which may kill its daemons and is its administrator. `settings` are slurm.conf lines. */
 export async function ownCluster({ nodes = 2, settings = [] as string[], auth = 'cred_expire=5' } = {}) {
   const folder = scratchFolder();
   const environment = { ...process.env, SLURM_CONF: join(folder, 'slurm.conf') };
-  const shape = { CLUSTER_NODES: `${nodes}`, CLUSTER_CONF: settings.join('\n'), CLUSTER_AUTH: auth };
+  const shape = {
+    CLUSTER_PORT: `${await claimPorts(dirname(folder))}`,
+    CLUSTER_NODES: `${nodes}`,
+    CLUSTER_CONF: settings.join('\n'),
+    CLUSTER_AUTH: auth,
+  };
   const script = async (verb: string) =>
     void (await run(SCRIPT, [verb, folder], { env: { ...environment, ...shape } }));
   const signal = (daemon: string, name: NodeJS.Signals) =>
