@@ -16,5 +16,6 @@ export { type Filter, Observer, type ObserverOptions } from './status/observer.j
 export { project } from './status/project.js';
 export * from './status/status.js';
 export { MemoryStore } from './stores/memory.js';
+export { type ServeOptions, Service, type ServiceEvent, type ServiceOptions } from './supervise/service.js';
 export { type RunOptions, Supervisor, type SupervisorOptions } from './supervise/supervisor.js';
 export * from './time.js';

@@ -1,6 +1,7 @@
 import {
   BusyError,
   ConflictError,
+  DamagedStoreError,
   messageOf,
   NotFoundError,
   NotOwnerError,
@@ -87,6 +88,8 @@ export class Driver {
         this.call(request, options).then(resolve, reject);
       });
     } catch (error) {
+      // A machine waits out any other failure, but damage does not pass.
+      if (error instanceof DamagedStoreError) throw error;
       const kind = DEFINITE_FAILURES.find(([type]) => error instanceof type)?.[1] ?? 'unknown';
       const failure: Failure = { kind, reason: messageOf(error) };
       onFailure?.(this.job, request, failure);

@@ -1,3 +1,4 @@
+import { DamagedStoreError, messageOf } from '../errors.js';
 import type { JobId } from '../objects.js';
 import type { Records } from '../ports.js';
 import { newJob } from '../record/draft.js';
@@ -13,7 +14,11 @@ export class RecordReader {
   async read(id: JobId): Promise<Job> {
     const known = this.last?.header.id === id ? this.last : undefined;
     const { header, facts } = await this.store.read(id, known?.revision);
-    this.last = facts.reduce(fold, known ?? newJob(header));
-    return this.last;
+    try {
+      this.last = facts.reduce(fold, known ?? newJob(header));
+      return this.last;
+    } catch (cause) {
+      throw new DamagedStoreError(`the record of job ${id} cannot be read: ${messageOf(cause)}`, { cause });
+    }
   }
 }

@@ -4,6 +4,7 @@ import { CancelStopError, InvalidSpecError, NotFoundError, RefusedError, Unavail
 import type { JobId } from '../objects.js';
 import type { Store } from '../ports.js';
 import { headerFor, type JobSpec } from '../record/header.js';
+import { refuseUnknownKeys } from '../record/spec-keys.js';
 import { DEFAULT_HOLD, type Duration } from '../time.js';
 import { beginOperation, type Operation, type OperationExit, type Order, resumeOperation } from './operation.js';
 import type { CancelReceipt, StopReceipt } from './receipt.js';
@@ -23,6 +24,7 @@ export class Operator {
   /** The same spec again changes nothing. */
   async submit(spec: JobSpec, options: OperationOptions = {}): Promise<void> {
     const { backend, now = Date.now } = this.options;
+    refuseUnknownKeys(spec);
     await operate(this.options, spec.id, { kind: 'submit', header: headerFor(spec, backend, now()) }, options);
   }
 
@@ -76,7 +78,12 @@ async function operate(
   options: OperationOptions,
 ): Promise<OperationExit> {
   const author = { by: options.by ?? 'operator', operation: options.operationId ?? randomUUID() };
-  const driver = new Driver(job, ports, options.signal);
+  let inDoubt = false;
+  const onFailure: DriverOptions['onFailure'] = (id, request, failure) => {
+    inDoubt ||= failure.kind === 'unknown' && request.kind !== 'read';
+    ports.onFailure?.(id, request, failure);
+  };
+  const driver = new Driver(job, { ...ports, onFailure }, options.signal);
   const exit = await driver.run<OperationExit, Operation>(beginOperation(job, order, author), resumeOperation);
   switch (exit.kind) {
     case 'refused':
@@ -84,7 +91,9 @@ async function operate(
     case 'not-found':
       throw new NotFoundError(exit.reason);
     case 'unavailable':
-      throw new UnavailableError(`the ${order.kind} of job ${job} may or may not have taken effect: ${exit.reason}`);
+      throw new UnavailableError(
+        `the ${order.kind} of job ${job} ${inDoubt ? 'may or may not have taken' : 'did not take'} effect: ${exit.reason}`,
+      );
     case 'stop-failed':
       throw new CancelStopError(`could not stop the objects of job ${job}: ${exit.reason}`, exit.receipt);
     default:

@@ -2,7 +2,7 @@ import pMap from 'p-map';
 import { Alarm } from '../drive/alarm.js';
 import { REPLY_TIMEOUT } from '../drive/driver.js';
 import { RecordReader } from '../drive/reader.js';
-import { UnsupportedError } from '../errors.js';
+import { UnavailableError, UnsupportedError } from '../errors.js';
 import type { JobId, SchedulerObject } from '../objects.js';
 import type { Backend, Store } from '../ports.js';
 import { isTerminal, type Job, type State, type Transition } from '../record/job.js';
@@ -28,8 +28,8 @@ export interface Filter {
   readonly settled?: boolean;
 }
 
-/** Finds under way at once in a list, so that a backend can answer many from one listing. */
-const LIST_CONCURRENCY = 500;
+/** Finds under way at once in a list: many, so that a backend can answer them from one listing. */
+const LIST_CONCURRENCY = 5000;
 
 export class Observer {
   constructor(private readonly options: ObserverOptions) {}
@@ -87,9 +87,16 @@ export class Observer {
     return project(job, objects, { now: this.now(), owned });
   }
 
-  private find(id: JobId, signal: AbortSignal | undefined): Promise<readonly SchedulerObject[]> {
+  private find(id: JobId, given: AbortSignal | undefined): Promise<readonly SchedulerObject[]> {
     const timeout = AbortSignal.timeout(this.options.replyTimeout ?? REPLY_TIMEOUT);
-    return this.options.backend.find(id, { signal: signal ? AbortSignal.any([signal, timeout]) : timeout });
+    const signal = given ? AbortSignal.any([given, timeout]) : timeout;
+    return new Promise((resolve, reject) => {
+      // An adapter may pay no heed to the signal.
+      signal.addEventListener('abort', () =>
+        reject(given?.aborted ? given.reason : new UnavailableError(`the scheduler did not answer about job ${id}`)),
+      );
+      this.options.backend.find(id, { signal }).then(resolve, reject);
+    });
   }
 
   private now(): Instant {

@@ -1,8 +1,6 @@
 import { setTimeout } from 'node:timers/promises';
-import { DamagedStoreError, messageOf } from '../errors.js';
+import { messageOf } from '../errors.js';
 import type { JobId } from '../objects.js';
-import type { StoredRecord } from '../ports.js';
-import { foldRecord } from '../record/fold.js';
 import { SETTLED_LABEL } from './agenda.js';
 import { type RunOptions, SUPERVISOR_DEFAULTS, Supervisor, type SupervisorOptions } from './supervisor.js';
 
@@ -30,18 +28,11 @@ export class Service {
   /** The jobs whose supervision last ended in an error, with its message. */
   private readonly setAside = new Map<JobId, string>();
   private readonly settledSinceList = new Set<JobId>();
-  private readonly examining = new Set<JobId>();
   /** Cuts short the sleep between two lists. */
   private sleep = new AbortController();
 
   constructor(private readonly options: ServiceOptions) {
-    this.supervisor = new Supervisor({
-      ...options,
-      onFailure: (job, request, failure) => {
-        options.onFailure?.(job, request, failure);
-        if (request.kind === 'acquire' || request.kind === 'read') void this.examine(job);
-      },
-    });
+    this.supervisor = new Supervisor(options);
   }
 
   /**
@@ -110,21 +101,6 @@ export class Service {
       if (error === STOPPED || this.setAside.get(job) === reason) return;
       this.setAside.set(job, reason);
       this.options.onEvent?.({ kind: 'set-aside', job, reason });
-    }
-  }
-
-  /** A supervisor waits out any failure to read a record, but damage does not pass. */
-  private async examine(job: JobId): Promise<void> {
-    if (this.examining.has(job)) return;
-    this.examining.add(job);
-    let record: StoredRecord | undefined;
-    try {
-      record = await this.options.store.read(job);
-      foldRecord(record.header, record.facts);
-    } catch (error) {
-      if (record || error instanceof DamagedStoreError) this.running.get(job)?.controller.abort(error);
-    } finally {
-      this.examining.delete(job);
     }
   }
 }

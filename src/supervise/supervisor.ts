@@ -62,7 +62,7 @@ export class Supervisor {
     } finally {
       alarm.close();
       // A supervisor that is told to stop hands over at once.
-      if (lease) await driver.perform({ kind: 'release-lease', lease });
+      if (lease) await driver.perform({ kind: 'release-lease', lease }).catch(() => {});
     }
   }
 

@@ -96,6 +96,19 @@ describe('operations', () => {
     await expect(rig.operator.cancel('job')).rejects.toThrow(UnavailableError);
     await expect(rig.stopper.emergencyStop('job')).rejects.toThrow(UnavailableError);
   });
+  test('an UnavailableError says whether a write is in doubt', async () => {
+    const rig = await withJob();
+    rig.store.commit.mockRejectedValue(new RefusedError('locked'));
+    await expect(rig.operator.hold('job')).rejects.toThrow('did not take effect: locked');
+    rig.store.commit.mockRejectedValueOnce(TIMEOUT);
+    await expect(rig.operator.hold('job')).rejects.toThrow('may or may not have taken effect');
+  });
+  test('a misspelt key of a spec or a rule is refused, naming the right one', async () => {
+    const { operator } = new Rig();
+    await expect(operator.submit({ id: 'job', checkPoint: 'shared' })).rejects.toThrow(/checkPoint.*checkpoint/);
+    const rules = [{ on: 'failed', do: 'resubmit', time: 2 }];
+    await expect(operator.submit({ id: 'job', rules })).rejects.toThrow(/rule 1.*"time".*times/);
+  });
   test('a job with no record is a NotFoundError', async () => {
     await expect(new Rig().operator.cancel('job')).rejects.toThrow(NotFoundError);
   });
