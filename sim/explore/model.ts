@@ -1,5 +1,4 @@
 import type { PortRequest } from '../../src/drive/requests.js';
-import { ownerAt } from '../../src/stores/lease.js';
 import type { Instant } from '../../src/time.js';
 import { loadSetup } from '../campaign/load-setup.js';
 import type { Hasher } from '../check/hasher.js';
@@ -7,15 +6,14 @@ import type { Model, Visit } from '../check/model.js';
 import type { Disturbance } from '../scenario/scenario.js';
 import { Story } from '../scenario/story.js';
 import { createHarness, type Setup } from '../setup.js';
-import type { Actor } from '../world/actor.js';
 import { type Configuration, createWorld } from '../world/create.js';
 import { disturb, isPossible, restartAll } from '../world/disturbances.js';
 import type { Harness } from '../world/harness.js';
-import { isStandingBy } from '../world/idle.js';
 import { requestToBeSent } from '../world/window.js';
 import type { World } from '../world/world.js';
 import { fingerprint } from './fingerprint.js';
 import { type Item, menuFor } from './menu.js';
+import { dropSpentStrays, isFruitless, isWait, leavesLeaseAsItIs } from './reductions.js';
 import { configurationsOf, type Reduction, type Scope, ScopeError, wordsOf } from './scope.js';
 
 /** A world, and the search's own few facts about it. */
@@ -105,6 +103,7 @@ export class DispatchModel implements Model<State> {
       repeats &&= isFruitless(world);
       if (!world.step(undefined, at)) return events === 0 ? undefined : state;
       if (world.violations.length > 0) break;
+      if (world.strays.length > 0 && this.reduces.merging) dropSpentStrays(world);
       at = world.select();
       repeats &&= world.store.job === job && world.scheduler.edits === edits;
       if (repeats && (isWait(world, at) || isFruitless(world))) continue;
@@ -143,27 +142,10 @@ export class DispatchModel implements Model<State> {
   }
 }
 
-/** The clock must move on to the next event by more than a message takes. */
-function isWait({ now, settings }: World, at: Instant): boolean {
-  return at - now > settings.latency;
-}
-
-/** To disturb a renewal is to disturb the read after it, and a standby that is turned away has done nothing. */
-function leavesLeaseAsItIs({ store, now }: World, { machine }: Actor): boolean {
-  return machine.request.kind === 'acquire' && ownerAt(store.ownership, now) !== undefined;
-}
-
-/** The selected event is part of a poll that gets nowhere: a standby's, or one in an outage. */
-function isFruitless(world: World): boolean {
-  const { nextActor: actor, now } = world;
-  if (!actor || actor.isPerson || actor.stage === 'down') return false;
-  if (isStandingBy(actor) && ownerAt(world.store.ownership, now) !== undefined) return true;
-  const isPolling = ['sleep', 'acquire', 'read', 'find'].includes(actor.machine.request.kind);
-  return isPolling && now < Math.max(world.storeOutageUntil, world.schedulerOutageUntil);
-}
-
 function disturbed({ world, origin, disturbances }: State, step: Disturbance): State {
   disturb(world, step);
+  // The request that the fault is aimed at goes at once: anything else could as well have come before the fault.
+  if (step.kind === 'fault') world.step();
   return { world, origin, disturbances: disturbances + 1 };
 }
 

@@ -29,7 +29,8 @@ export const DEFAULT_SUPERVISORS = 2;
 
 export const REDUCTIONS = {
   independence: 'a disturbance is tried only before a request that it could affect, or when the clock moves',
-  merging: 'states merge when they differ only in absolute time, revisions, epochs and history',
+  merging:
+    'states merge when they differ only in absolute time, revisions, epochs, history or late requests that can do nothing',
   repeats: 'nothing is tried again during polls that get nowhere: on standby, in an outage, or told again "not ceased"',
   strides: 'after the last disturbance, a state is stored only when the clock moves',
 } as const;
@@ -85,9 +86,9 @@ export function wordsOf({ only }: Scope): readonly string[] | undefined {
   return only && [...new Set(only.flatMap((word) => FAMILIES[word] ?? [word]))];
 }
 
-/** The words that each list of a scope may hold. A crash comes with its restart. */
+/** The words that each list of a scope may hold. A crash comes with its restart, and only stories submit. */
 export const SCOPE_WORDS = {
-  only: [...DISTURBANCE_KINDS, ...FAULT_KINDS, ...CALL_NAMES.map((call) => `fault:${call}`), ...Object.keys(FAMILIES)],
+  only: [...DISTURBANCE_KINDS.filter((kind) => kind !== 'submit'), ...FAULT_KINDS, ...CALL_NAMES.map((call) => `fault:${call}`), ...Object.keys(FAMILIES)],
   without: Object.keys(REDUCTIONS),
   configurations: Object.keys(CONFIGURATIONS),
 } as const;

@@ -94,8 +94,9 @@ class Shrinker {
   }
 }
 
-/** Without the keys that shrinking emptied. */
-function tidied(scenario: Scenario): Scenario {
+/** Without the keys that shrinking emptied, or the clocks of supervisors that it dropped. */
+function tidied({ world, ...rest }: Scenario): Scenario {
+  const scenario = { ...rest, world: { ...world, skew: world?.skew?.slice(0, world.supervisors ?? 1) } };
   const isEmpty = (value: unknown) =>
     typeof value === 'object' && value !== null && !Array.isArray(value) && Object.keys(value).length === 0;
   return JSON.parse(JSON.stringify(scenario), (_, value) => (isEmpty(value) ? undefined : value));

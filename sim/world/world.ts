@@ -124,7 +124,7 @@ export class World {
       if (this.harness.guard) this.harness.guard(this);
       else this.takeEvent();
     } catch (error) {
-      this.halt('no-crash', `The code under test threw: ${messageOf(error)}${thrownAt(error)}`);
+      this.crash(error);
       this.events++;
     }
     return true;
@@ -168,7 +168,11 @@ export class World {
     if (this.halted) return;
     // What is wrong at rest is put down to the last event.
     this.events--;
-    this.watch(this.harness.watchers.rest);
+    try {
+      this.watch(this.harness.watchers.rest);
+    } catch (error) {
+      this.crash(error);
+    }
     this.events++;
   }
 
@@ -204,6 +208,10 @@ export class World {
   violate(invariant: string, message: string): void {
     if (this.violations.some((violation) => violation.invariant === invariant)) return;
     this.violations = [...this.violations, { invariant, message, at: this.now, event: this.events }];
+  }
+
+  private crash(error: unknown): void {
+    this.halt('no-crash', `The code under test threw: ${messageOf(error)}${thrownAt(error)}`);
   }
 
   /** A violation after which the run cannot go on. */

@@ -1,0 +1,54 @@
+import { isCurrent, ownerAt } from '../../src/stores/lease.js';
+import type { Instant } from '../../src/time.js';
+import type { Actor, Flight } from '../world/actor.js';
+import { isIdle, isStandingBy } from '../world/idle.js';
+import type { World } from '../world/world.js';
+
+// What the search may pass over. None of this is proven sound, so tests hold it against the unreduced search.
+
+/** The clock must move on to the selected event by more than a message takes, or may, if that is an idle poll. */
+export function isWait(world: World, at: Instant): boolean {
+  const { now, settings, nextActor } = world;
+  return at - now > settings.latency || (nextActor?.stage === 'sleeping' && isIdle(world, nextActor));
+}
+
+/** To disturb a renewal is to disturb the read after it, and a standby that is turned away has done nothing. */
+export function leavesLeaseAsItIs({ store, now }: World, { machine }: Actor): boolean {
+  return machine.request.kind === 'acquire' && ownerAt(store.ownership, now) !== undefined;
+}
+
+/** The selected event is part of a poll that gets nowhere: a standby's, or one in an outage. */
+export function isFruitless(world: World): boolean {
+  const { nextActor: actor, now } = world;
+  if (!actor || actor.isPerson || actor.stage === 'down') return false;
+  if (isStandingBy(actor) && ownerAt(world.store.ownership, now) !== undefined) return true;
+  const isPolling = ['sleep', 'acquire', 'read', 'find'].includes(actor.machine.request.kind);
+  return isPolling && now < Math.max(world.storeOutageUntil, world.schedulerOutageUntil);
+}
+
+/** Forgets the late requests that can no longer do anything, so that their worlds merge with those that lost them. */
+export function dropSpentStrays(world: World): void {
+  for (const stray of world.strays) {
+    if (isSpent(world, stray)) world.strays = world.strays.filter((other) => other !== stray);
+  }
+}
+
+function isSpent({ store, scheduler, brokenAssumption }: World, { request }: Flight): boolean {
+  // A store or a scheduler that forgets can bring a revision or a ref back.
+  if (brokenAssumption !== undefined) return false;
+  switch (request.kind) {
+    case 'commit':
+      return (
+        request.revision < store.job.revision ||
+        (request.lease !== undefined && !isCurrent(store.ownership, request.lease))
+      );
+    case 'release-lease':
+      return !isCurrent(store.ownership, request.lease);
+    case 'set-labels':
+      return store.labels.settled !== undefined;
+    case 'open':
+      return scheduler.find(request.ref)?.gateOpen ?? true;
+    default:
+      return request.kind === 'notify';
+  }
+}

@@ -1,0 +1,109 @@
+import { describe, expect, test } from 'vitest';
+import { Hasher } from '../../dist/sim/check/hasher.js';
+import { DispatchModel } from '../../dist/sim/explore/model.js';
+import { CONFIGURATIONS } from '../../dist/sim/explore/scope.js';
+import { Dice } from '../../dist/sim/fuzz/dice.js';
+
+/** All that happens from a state if it is left alone, told without the fingerprint's help. */
+function futureOf({ world }) {
+  const future = world.copy();
+  future.trace = [];
+  while (future.violations.length === 0 && future.step());
+  const events = future.trace.map(({ at, kind, name, actor, ref, request, result }) =>
+    // A commit that the store turns away comes to the same whoever sent it, and whatever its fact.
+    kind === 'lands' && (result.kind === 'conflict' || result.kind === 'not-owner')
+      ? `${at - world.now} turned away`
+      : [
+          at - world.now,
+          kind,
+          name,
+          request?.kind === 'commit' || kind !== 'lands' ? actor : '',
+          ref,
+          request?.kind,
+          request?.ref,
+          request?.fact?.kind,
+          result?.kind,
+        ].join(' '),
+  );
+  return [...events, future.store.job.state, future.violations[0]?.invariant].join('\n');
+}
+
+function successorsOf(model, state) {
+  const successors = [];
+  model.successors(state, (move, next) => successors.push([move, next]));
+  return successors;
+}
+
+/** Walks at random, and compares each two states that different walks reach under one fingerprint. */
+function compareTwins(model, walks, blur = () => {}) {
+  const dice = new Dice(1);
+  const known = new Map();
+  const compared = new Set();
+  const behaviourOf = (state) => [
+    futureOf(state),
+    ...successorsOf(model, state).map(([move, next]) => `${move}: ${futureOf(next)}`),
+  ];
+  for (let walk = 0; walk < walks; walk++) {
+    let path = '';
+    for (let state = model.copy(model.initial[0]), steps = 0; state; steps++) {
+      const blurred = model.copy(state);
+      blur(blurred.world);
+      const hasher = new Hasher();
+      model.fingerprint(blurred, hasher);
+      const key = hasher.digest();
+      const twin = known.get(key);
+      if (!twin) known.set(key, { path, state: model.copy(state) });
+      else if (twin.path !== path && !compared.has(key)) {
+        compared.add(key);
+        const isAlike = dice.chance(0.03)
+          ? `${behaviourOf(twin.state)}` === `${behaviourOf(state)}`
+          : futureOf(twin.state) === futureOf(state);
+        if (!isAlike) return { unlike: [twin.path, path], compared: compared.size };
+      }
+      const successors = state.disturbances < 4 && dice.chance(0.1) ? successorsOf(model, state) : [];
+      const [move, next] = successors.length > 0 ? dice.pick(successors) : [];
+      if (next) path += ` ${steps}:${move}`;
+      state = next ?? model.drift(state);
+    }
+  }
+  return { unlike: undefined, compared: compared.size };
+}
+
+const WALKS = 250;
+const modelOf = (name, only) => new DispatchModel({ disturbances: 9, configurations: [name], only });
+
+describe('states with one fingerprint behave alike, left alone and under every disturbance', () => {
+  test.each(Object.keys(CONFIGURATIONS))('in the configuration %s', (name) => {
+    const { unlike, compared } = compareTwins(modelOf(name), WALKS);
+    expect(unlike).toBeUndefined();
+    expect(compared).toBeGreaterThan(100);
+  });
+
+  test.each(['requeue-family', 'hold-family'])('deep in the %s', (family) => {
+    const { unlike, compared } = compareTwins(modelOf('no-leases', [family]), WALKS);
+    expect(unlike).toBeUndefined();
+    expect(compared).toBeGreaterThan(100);
+  });
+});
+
+test.each([
+  ['the requests that nobody waits for', (world) => Object.assign(world, { strays: [] })],
+  ['a requeue intent', ({ store }) => Object.assign(store, { job: { ...store.job, requeueIntent: undefined } })],
+  ['the end of an outage', (world) => Object.assign(world, { storeOutageUntil: 0 })],
+])('leaving %s out of the fingerprint is caught', (_, blur) => {
+  expect(compareTwins(modelOf('resubmit'), 2000, blur).unlike).toBeDefined();
+});
+
+test('a copy of a world has every field of the original that can bear on its future', () => {
+  const model = modelOf('shared-checkpoint');
+  const dice = new Dice(2);
+  const ofLastEvent = ['lastOn', 'lastRequest', 'lastHappening', 'factWritten', 'skipped', 'nextActor', 'nextStray'];
+  const lasting = (world) => Object.entries(world).filter(([key]) => key !== 'harness' && !ofLastEvent.includes(key));
+  for (let walk = 0; walk < 10; walk++) {
+    for (let state = model.copy(model.initial[0]); state; ) {
+      expect(lasting(state.world.copy())).toEqual(lasting(state.world));
+      const successors = state.disturbances < 6 && dice.chance(0.2) ? successorsOf(model, state) : [];
+      state = successors.length > 0 ? dice.pick(successors)[1] : model.drift(state);
+    }
+  }
+});
