@@ -5,6 +5,7 @@ const sections: Readonly<Record<string, () => Promise<Section>>> = {
   twophase: async () => (await import('./twophase.js')).twophase,
   peers: async () => (await import('./peers.js')).peers,
   store: async () => (await import('./store.js')).store,
+  fuzz: async () => (await import('./fuzz.js')).fuzz,
 };
 
 const [wanted, ...args] = process.argv.slice(2);

@@ -1,26 +1,18 @@
-import { deadlineOf, type PortRequest, type Result, reasonOf } from '../../src/drive/requests.js';
-import { BusyError, ConflictError, NotFoundError, NotOwnerError, RefusedError } from '../../src/errors.js';
+import { deadlineOf, type PortRequest, type Result } from '../../src/drive/requests.js';
+import { ConflictError, NotFoundError } from '../../src/errors.js';
 import type { JobId } from '../../src/objects.js';
 import type { Adapter, Notifier, Store } from '../../src/ports.js';
 import type { Header } from '../../src/record/header.js';
-import { ownerAt } from '../../src/stores/lease.js';
 import { beginPass, type Pass } from '../../src/supervise/pass.js';
 import type { Instant } from '../../src/time.js';
 import { Actor } from './actor.js';
 import { type Configuration, createWorld, JOB_ID, passSettings } from './create.js';
 import { Harness, REAL_CORE } from './harness.js';
-import { NO_REPLY } from './network.js';
+import { portsOver } from './line.js';
+import { isForStore, NO_REPLY } from './network.js';
 import { SimulatedStore } from './store.js';
 import { NEVER } from './true-object.js';
 import type { World } from './world.js';
-
-const ERRORS = {
-  refused: RefusedError,
-  busy: BusyError,
-  conflict: ConflictError,
-  'not-owner': NotOwnerError,
-  'not-found': NotFoundError,
-};
 
 /**
  * The simulated scheduler and store as async ports, for the production driver and the conformance suites.
@@ -48,55 +40,19 @@ export class SimulatedPorts {
       return { ...pass, request: { kind: 'exit', value: 'settled' } };
     };
     this.harness = new Harness({ ...REAL_CORE, resumePass }, {}, {});
-    const { settings } = this.worldOf(JOB_ID);
-    const done = async (job: JobId, request: PortRequest) => void (await this.call(job, request, 'done'));
-    this.backend = {
-      callBound: settings.callBound,
-      start: async (header, submission, attempt, { deadline }) =>
-        (await this.call(header.id, { kind: 'start', header, submission, attempt, deadline }, 'started')).ref,
-      find: async (job) => (await this.call(job, { kind: 'find' }, 'found')).objects,
-      open: (job, ref) => done(job, { kind: 'open', ref }),
-      stop: (job, ref) => done(job, { kind: 'stop', ref }),
-      stopJob: async (job) => (await this.call(job, { kind: 'stop-job' }, 'swept')).report,
-      ...(settings.holder && {
-        hold: (job, ref, instance, { deadline }) => done(job, { kind: 'hold', call: 0, ref, instance, deadline }),
-        release: (job, ref, instance, { deadline }) => done(job, { kind: 'release', call: 0, ref, instance, deadline }),
-      }),
-      ...(settings.requeuer && {
-        requeue: (job, ref, part, { deadline }) => done(job, { kind: 'requeue', call: 0, ref, part, deadline }),
-        restoreRequeueBit: (job, ref, { deadline }) => done(job, { kind: 'restore', call: 0, ref, deadline }),
-      }),
-      ...(settings.cessation && {
-        ceased: async (job, ref) => (await this.call(job, { kind: 'ceased', ref }, 'answered')).ceased,
-      }),
-    };
-    this.notifier = settings.notifier
-      ? { notify: (job, escalation) => done(job, { kind: 'notify', escalation }) }
-      : undefined;
+    const { backend, store, notifier } = portsOver(this.worldOf(JOB_ID).settings, {
+      worldOf: (job) => this.worldOf(this.existing(job)),
+      request: (job, request) => this.request(isForStore(request) ? this.existing(job) : job, request),
+    });
+    this.backend = backend;
+    this.notifier = notifier;
     this.store = {
+      ...store,
       create: async (header) => this.create(header),
-      read: async (job, afterRevision = 0) => {
-        const { header, revision } = (await this.call(this.existing(job), { kind: 'read', job }, 'record')).job;
-        const { store } = this.worldOf(job);
-        return { header, facts: store.factsBetween(afterRevision, revision), labels: store.labels };
-      },
-      commit: async (job, revision, fact, lease) => done(this.existing(job), { kind: 'commit', revision, fact, lease }),
-      setLabels: async (job, labels) => done(this.existing(job), { kind: 'set-labels', labels }),
       list: async ({ withoutLabel } = {}) =>
         [...this.created].filter(
           (job) => withoutLabel === undefined || !Object.hasOwn(this.worldOf(job).store.labels, withoutLabel),
         ),
-      ...(settings.leases && {
-        acquire: async (job, holder, duration) => {
-          const result = await this.request(this.existing(job), { kind: 'acquire', holder, duration });
-          return result.kind === 'not-owner' ? undefined : { holder, epoch: expected(result, 'leased').lease.epoch };
-        },
-        release: async (job, lease) => done(this.existing(job), { kind: 'release-lease', lease }),
-        owner: async (job) => {
-          const { store, now } = this.worldOf(this.existing(job));
-          return ownerAt(store.ownership, now);
-        },
-      }),
     };
   }
 
@@ -143,17 +99,9 @@ export class SimulatedPorts {
     return job;
   }
 
-  private async call<Kind extends Result['kind']>(
-    job: JobId,
-    request: PortRequest,
-    kind: Kind,
-  ): Promise<Result & { kind: Kind }> {
-    if ((deadlineOf(request) ?? NEVER) < Date.now() - this.origin) throw new Error('the deadline has passed');
-    return expected(await this.request(job, request), kind);
-  }
-
   /** Never settles if the reply is lost: giving up is the caller's business. */
   private request(job: JobId, request: PortRequest): Promise<Result> {
+    if ((deadlineOf(request) ?? NEVER) < Date.now() - this.origin) throw new Error('the deadline has passed');
     const world = this.worldOf(job);
     const caller = new Actor('caller', 0, { ...beginPass(passSettings(world.settings, 'caller')), request }, false);
     caller.due = world.now;
@@ -163,9 +111,4 @@ export class SimulatedPorts {
       this.keepTime(job);
     });
   }
-}
-
-function expected<Kind extends Result['kind']>(result: Result, kind: Kind): Result & { kind: Kind } {
-  if (result.kind === kind) return result as Result & { kind: Kind };
-  throw new (ERRORS[result.kind as keyof typeof ERRORS] ?? Error)(reasonOf(result));
 }

@@ -1,0 +1,34 @@
+import { isMapping } from '../../src/input/tree.js';
+import { unknownWord } from '../../src/input/words.js';
+import { NO_MUTANT } from '../campaign/commands.js';
+import { problemWith } from '../campaign/load-setup.js';
+import { type Setup, SetupError } from '../setup.js';
+import { MUTANT_NAMES } from './names.js';
+
+/** Which core is under test, and what watches it. */
+export interface CoreOptions {
+  readonly setup?: Setup | undefined;
+  /** In place of a scenario's own. `none` is the real core. */
+  readonly mutant?: string | undefined;
+}
+
+const CORE_KEYS = ['setup', 'mutant'] satisfies (keyof CoreOptions)[];
+
+/** A misspelt option or hook would otherwise be a test that cannot fail. */
+export function checkOptions(options: CoreOptions, otherKeys: readonly string[] = []): void {
+  const keys = [...CORE_KEYS, ...otherKeys];
+  if (!isMapping(options as unknown))
+    throw new SetupError(`the options must be an object with any of ${keys.join(', ')}`);
+  const stranger = Object.keys(options).find((key) => !keys.includes(key));
+  if (stranger !== undefined) throw new SetupError(unknownWord('option', stranger, keys));
+  const { setup, mutant } = options;
+  if (mutant !== undefined && mutant !== NO_MUTANT && !MUTANT_NAMES.includes(mutant))
+    throw new SetupError(unknownWord('mutant', String(mutant), MUTANT_NAMES));
+  if (setup !== undefined) checkSetup(setup);
+}
+
+export function checkSetup(setup: unknown): void {
+  if (!isMapping(setup)) throw new SetupError('the setup must be an object with any of invariants, probes, next');
+  const problem = Object.keys(setup).length > 0 && problemWith(setup, {});
+  if (problem) throw new SetupError(`the setup ${problem}`);
+}
