@@ -24,6 +24,10 @@ finish() {
   local left
   trap '' INT TERM
   if [[ -n $tests ]]; then kill -KILL -- "-$tests" 2>/dev/null || true; fi
+  # A story's script ignores SIGTERM, and waits on a pipe for its exit status.
+  for left in "$root"/scratch/*/pipe.*; do
+    if [[ -p $left ]]; then "${as_owner[@]}" sh -c 'echo 1 1<>"$0"' "$left"; fi
+  done
   # `up` first: a job on a node whose daemon was killed can be stopped only once the daemon is back.
   for left in "$root"/scratch/*/run/munged.pid; do
     [[ -e $left ]] || continue
