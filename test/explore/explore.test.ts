@@ -1,9 +1,13 @@
 import { describe, expect, test } from 'vitest';
+import { checkModel } from '../../dist/sim/check/index.js';
 import { explore } from '../../dist/sim/explore/explore.js';
+import { DispatchModel } from '../../dist/sim/explore/model.js';
 import { REDUCTIONS } from '../../dist/sim/explore/scope.js';
 import { parseScenario } from '../../dist/sim/format/read.js';
 import { MUTANTS } from '../../dist/sim/mutants/index.js';
 import { simulate } from '../../dist/sim/scenario/simulate.js';
+import { lookAt } from '../../dist/sim/scenario/story.js';
+import { rowsOf } from '../../dist/src/record/collections.js';
 
 const search = (options) => explore({ workers: 0, ...options });
 const disturbancesIn = ({ steps }) => steps.filter(({ kind }) => kind !== 'wait' && kind !== 'until');
@@ -99,6 +103,25 @@ describe('the reduced search agrees with the unreduced', () => {
     const [reduced, unreduced] = [await reachedBy(scope), await reachedBy({ ...scope, without })];
     expect(unreduced.states).toBeGreaterThan(reduced.states);
     expect(reduced.probes.filter(isTellingOf)).toEqual(unreduced.probes.filter(isTellingOf));
+  });
+
+  test('on the ways in which a run can end', async () => {
+    const endingsOf = async (without) => {
+      const model = new DispatchModel({ disturbances: 1, configurations: ['shared-checkpoint', 'bare'], without });
+      const endings = new Set();
+      const note = ({ world, origin }) => {
+        const { summary, job, objects } = lookAt(world);
+        const escalations = rowsOf(job.escalations).map(({ key }) => key);
+        return (
+          endings.add(JSON.stringify([origin, summary.state, summary.cause, objects, escalations])).size > 0
+        );
+      };
+      await checkModel(Object.assign(model, { atRest: { note } }), { maxDepth: 1 });
+      return endings;
+    };
+    const reduced = await endingsOf([]);
+    expect(reduced.size).toBeGreaterThan(20);
+    expect(reduced).toEqual(await endingsOf(EVERY));
   });
 
   test.each(Object.keys(MUTANTS))('on the verdict on %s', async (mutant) => {
