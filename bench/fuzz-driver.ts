@@ -97,7 +97,8 @@ async function operate(options: ConstructorParameters<typeof Operator>[0], { ord
     if (order.kind === 'emergency-stop') await new Stopper(options).emergencyStop(JOB_ID);
     else if (order.kind === 'hold') await operator.hold(JOB_ID, { ...as, for: order.duration, reason: order.reason });
     else if (order.kind === 'requeue') await operator.requeue(JOB_ID, { ...as, force: order.force });
-    else if (order.kind !== 'submit') await operator[order.kind](JOB_ID, as);
+    else if (order.kind === 'submit') await unused();
+    else await operator[order.kind](JOB_ID, as);
   } catch (error) {
     if (error instanceof UnavailableError) return { kind: 'unavailable', reason: error.message };
     if (!(error instanceof RefusedError || error instanceof CancelStopError)) throw error;

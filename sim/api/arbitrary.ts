@@ -14,7 +14,7 @@ import { type Setup, SetupError, sharedHarness } from '../setup.js';
 import { SIMPLIFIERS } from '../shrink/candidates.js';
 import { costOf } from '../shrink/cost.js';
 import { type Configuration, createWorld } from '../world/create.js';
-import { DISTURBANCE_KINDS, disturb } from '../world/disturbances.js';
+import { disturb } from '../world/disturbances.js';
 import type { Harness } from '../world/harness.js';
 import { checked, ScenarioError, vouched } from './checked.js';
 import { type CoreOptions, checkOptions } from './options.js';
@@ -23,13 +23,14 @@ import { guarded, Simulation } from './simulate.js';
 // Steps drawn blindly would mostly be impossible, and seldom meet a delicate state. So a story is the retelling of a
 // fuzz run, and it shrinks by the command line's simplifications, of which only those that still play are offered.
 
-const BREAKING = ['admin-open', 'forget-submit', 'forget-commit', 'detach-process'] as const;
-type GeneratedKind = Exclude<DisturbanceKind, (typeof BREAKING)[number]>;
-
-/** The kinds of step that keep within the protocol's assumptions. */
-export const GENERATED_KINDS = DISTURBANCE_KINDS.filter(
-  (kind) => !BREAKING.some((breaking) => breaking === kind),
-) as readonly GeneratedKind[];
+/** The kinds of step that the fuzzer draws. Each keeps within the protocol's assumptions. */
+export const GENERATED_KINDS = [
+  ...(['fault', 'outage', 'crash', 'restart', 'pause'] as const),
+  ...(['cancel', 'hold', 'release', 'requeue', 'resubmit', 'abandon', 'emergency-stop'] as const),
+  ...(['end', 'lose-node', 'restore-node', 'power-off-node', 'slow-stop', 'scheduler-requeue', 'purge'] as const),
+  ...(['admin-hold', 'admin-release', 'set-requeue-bit', 'foreign-object'] as const),
+] as const satisfies readonly DisturbanceKind[];
+type GeneratedKind = (typeof GENERATED_KINDS)[number];
 
 /** `job` and `world` are drawn unless they are given. A story is sure to play only with the same `setup` and `mutant`. */
 export interface ArbitraryOptions extends Configuration, CoreOptions {
@@ -79,8 +80,8 @@ class ScenarioArbitrary extends Arbitrary<Scenario> {
   generate(random: Random): Value<Scenario> {
     for (let draws = 1; ; draws++) {
       const seed = random.nextInt(0, 2 ** 31 - 1);
-      const story = guarded(this.setup, this.harness, () => this.draw(new Dice(seed)));
-      if (story.steps.length > 0 || draws === MOST_DRAWS) return valueFor(story);
+      const { story, isCutShort } = guarded(this.setup, this.harness, () => this.draw(new Dice(seed)));
+      if (story.steps.length > 0 || isCutShort || draws === MOST_DRAWS) return valueFor(story);
     }
   }
 
@@ -92,7 +93,7 @@ class ScenarioArbitrary extends Arbitrary<Scenario> {
     return stream(this.simplerThan(scenario));
   }
 
-  private draw(dice: Dice): Scenario {
+  private draw(dice: Dice): { story: Scenario; isCutShort: boolean } {
     const { fixed, kinds } = this;
     const drawn = drawConfiguration(dice);
     // These two settings must agree, so a drawn one gives way to the other half's.
@@ -101,12 +102,9 @@ class ScenarioArbitrary extends Arbitrary<Scenario> {
     const world = createWorld(this.harness, { job, world: settings }, { trace: true, digest: false });
     new Fuzzer(world, dice, (_, step) => (kinds.includes(step.kind) ? disturb(world, step) : 'not asked for')).run();
     const steps = storyOfTrace(world.trace ?? []).slice(0, this.maxSteps);
-    return {
-      ...fixed,
-      job,
-      world: settings,
-      steps: steps.slice(0, steps.findLastIndex((step) => !passesTime(step)) + 1),
-    };
+    const length = steps.findLastIndex((step) => !passesTime(step)) + 1;
+    const story = { ...fixed, job, world: settings, steps: steps.slice(0, length) };
+    return { story, isCutShort: world.violations.length > 0 };
   }
 
   private *simplerThan(scenario: Scenario): Generator<Value<Scenario>> {

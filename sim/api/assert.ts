@@ -31,6 +31,8 @@ export function assertScenario(scenario: Scenario, options: CoreOptions = {}): v
   if (!run.ok) throw new ScenarioFailure(() => reportOf(run, options.setup));
 }
 
+const OTHER_CORE = '\n\n  If this story was generated, give scenarioArbitrary the same setup and mutant.';
+
 function reportOf(run: Simulation, setup: Setup | undefined): string {
   const { scenario, violation } = run;
   const isUnintended = violation && violation.invariant !== scenario.violates;
@@ -38,7 +40,9 @@ function reportOf(run: Simulation, setup: Setup | undefined): string {
   const kept = isUnintended && keepStory(scenario, { invariant: violation.invariant }, options);
   if (kept) return kept.report;
   const story = printableLines(printScenario(scenario).trimEnd());
-  return `${reportFailure(run, { scenario, color: false })}\n\nIts story.yaml:\n\n${story}`;
+  const isChanged = setup?.next !== undefined || scenario.mutant !== undefined;
+  const hint = isChanged && run.failures.some(({ kind }) => kind === 'until' || kind === 'step') ? OTHER_CORE : '';
+  return `${reportFailure(run, { scenario, color: false })}${hint}\n\nIts story.yaml:\n\n${story}`;
 }
 
 /** The simplest story found that breaks the same invariant. One that breaks none comes back as it is. */
