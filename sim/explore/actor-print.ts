@@ -121,7 +121,9 @@ function printOperation(
   print: Imprint,
 ): void {
   const { hasher } = print;
-  hasher.text(order.kind === 'submit' ? `${order.header.id} ${order.header.name} ${!world.store.successor}` : order.kind);
+  hasher.text(
+    order.kind === 'submit' ? `${order.header.id} ${order.header.name} ${!world.store.successor}` : order.kind,
+  );
   hasher.word(order.kind === 'hold' ? order.duration : order.kind === 'requeue' && order.force ? 1 : 0);
   hasher.word(failures ^ (person.applied << 8));
   if (request.kind === 'commit') hasher.word(staleness(world, person.basis));

@@ -88,7 +88,12 @@ export function wordsOf({ only }: Scope): readonly string[] | undefined {
 
 /** The words that each list of a scope may hold. A crash comes with its restart, and only stories submit. */
 export const SCOPE_WORDS = {
-  only: [...DISTURBANCE_KINDS.filter((kind) => kind !== 'submit'), ...FAULT_KINDS, ...CALL_NAMES.map((call) => `fault:${call}`), ...Object.keys(FAMILIES)],
+  only: [
+    ...DISTURBANCE_KINDS.filter((kind) => kind !== 'submit'),
+    ...FAULT_KINDS,
+    ...CALL_NAMES.map((call) => `fault:${call}`),
+    ...Object.keys(FAMILIES),
+  ],
   without: Object.keys(REDUCTIONS),
   configurations: Object.keys(CONFIGURATIONS),
 } as const;

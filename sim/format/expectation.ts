@@ -1,8 +1,8 @@
 import type { z } from 'zod';
-import { flag, list, mapping, whole, word } from '../../src/input/fields.js';
+import { flag, list, mapping, text, whole, word } from '../../src/input/fields.js';
 import { optional } from '../../src/input/policy.js';
 import { END_CAUSES } from '../../src/objects.js';
-import { ESCALATION_KINDS } from '../../src/record/facts.js';
+import { ESCALATION_KINDS, FACT_KINDS } from '../../src/record/facts.js';
 import { STATES } from '../../src/record/job.js';
 import type { Expectation, ReceiptExpectation } from '../scenario/scenario.js';
 
@@ -21,6 +21,8 @@ const RECEIPT_FIELDS = {
   stopped: optional(count, 'Objects that an emergency stop verified stopped.'),
 } satisfies FieldsOf<ReceiptExpectation>;
 
+const FACT_COUNTS = Object.fromEntries(FACT_KINDS.map((kind) => [kind, optional(count, `Facts of the kind ${kind}.`)]));
+
 export const EXPECTATION_FIELDS = {
   state: optional(state, "The job's state in Status."),
   cause: optional(word('cause', [...END_CAUSES, 'submit-refused', 'cancelled', 'none']), 'Why it is in that state.'),
@@ -33,6 +35,8 @@ export const EXPECTATION_FIELDS = {
   settled: optional(flag, 'Whether the record has settled.'),
   attempts: optional(count, 'Attempts, over all submissions.'),
   escalations: optional(list(word('escalation', ESCALATION_KINDS)), 'The exact set of kinds raised so far.'),
+  told: optional(list(text), 'For each escalation delivered so far, in order, text that its message contains.'),
+  facts: optional(mapping(FACT_COUNTS), 'How many facts of each kind named the record holds.'),
   objects: optional(count, 'Objects of ours that the scheduler ever created.'),
   executions: optional(count, 'Executions that ever began.'),
   live: optional(count, 'Objects of ours that are live now.'),

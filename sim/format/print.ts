@@ -1,3 +1,4 @@
+import { FACT_KINDS } from '../../src/record/facts.js';
 import { formatDuration } from '../../src/time.js';
 import type { Scenario, ScenarioStep } from '../scenario/scenario.js';
 
@@ -5,9 +6,12 @@ const WIDTH = 120;
 
 /** The keys whose numbers are not durations. */
 export const COUNTS = new Set([
+  ...FACT_KINDS,
   ...['times', 'exitCodes', 'exitCode', 'supervisors', 'supervisor', 'part', 'nth', 'facts'],
   ...['submissions', 'attempts', 'objects', 'executions', 'live', 'zombies', 'unproven', 'stopped'],
 ]);
+
+const PROSE = ['name', 'about'];
 
 /** The steps that are written as this key's value when it is their only one. */
 const MAIN_KEY: Partial<Record<ScenarioStep['kind'], string>> = {
@@ -15,6 +19,7 @@ const MAIN_KEY: Partial<Record<ScenarioStep['kind'], string>> = {
   pause: 'for',
   'slow-stop': 'for',
   end: 'cause',
+  submit: 'spec',
   'forget-commit': 'facts',
   until: 'expect',
   expect: 'expect',
@@ -64,7 +69,8 @@ function setting([key, value]: Entry): string {
 
 function flow(key: string, value: unknown): string {
   if (typeof value === 'number') return COUNTS.has(key) ? `${value}` : formatDuration(value);
-  if (typeof value === 'string') return scalar(value);
+  // Between brackets, a bare comma would end the text.
+  if (typeof value === 'string') return scalar(value, PROSE.includes(key) || !value.includes(','));
   if (Array.isArray(value)) return `[${value.map((item) => flow(key, item)).join(', ')}]`;
   return typeof value === 'object' && value !== null ? braces(entriesOf(value)) : `${value}`;
 }
@@ -74,10 +80,10 @@ function braces(entries: readonly Entry[]): string {
 }
 
 /** Bare only where any YAML reader takes it for that very text. The rest is a JSON string, which YAML reads too. */
-function scalar(text: string): string {
+function scalar(text: string, mayBeBare: boolean): string {
   const isPlain =
     /^\p{L}[\p{L}\p{N} ,.;'()/?!-]*$/u.test(text) && !/ $|^(null|true|false|yes|no|on|off|y|n)$/i.test(text);
-  if (isPlain) return text;
+  if (isPlain && mayBeBare) return text;
   return JSON.stringify(text).replace(
     /[\u007f-\u009f\u2028-\u202e\ufeff\ufffe\uffff]/g,
     (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`,

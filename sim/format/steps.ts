@@ -1,10 +1,20 @@
 import { z } from 'zod';
-import { duration, flag, mapping, needs, unknownKey, whole, withShortForm, word } from '../../src/input/fields.js';
+import {
+  duration,
+  flag,
+  mapping,
+  needs,
+  text,
+  unknownKey,
+  whole,
+  withShortForm,
+  word,
+} from '../../src/input/fields.js';
 import { endCause, exitCode, optional, optionalDuration } from '../../src/input/policy.js';
 import { isMapping } from '../../src/input/tree.js';
 import { quote, speller } from '../../src/input/words.js';
 import { DEFAULT_HOLD } from '../../src/time.js';
-import type { ScenarioStep } from '../scenario/scenario.js';
+import { type ScenarioStep, SUBMITTED_SPECS } from '../scenario/scenario.js';
 import { MOST_SUPERVISORS } from '../world/settings.js';
 import { fault, until } from './calls.js';
 import { EXPECTATION_FIELDS } from './expectation.js';
@@ -22,14 +32,18 @@ type FieldsOfStep<Step, Kind> = Step extends { kind: infer Own }
 function operation<Shape extends z.ZodRawShape>(shape: Shape) {
   const common = {
     refused: optional(flag, 'The operation must be refused.', false),
+    because: optional(text, 'The operation must be refused, with a reason that contains this text.'),
     background: optional(flag, 'Go on without waiting for the operation, whatever comes of it.', false),
   };
-  return mapping({ ...shape, ...common }, (sound: { refused?: unknown; background?: unknown }, { complain }) => {
-    if (sound.refused && sound.background) complain(['refused'], 'cannot be checked of an operation in the background');
+  return mapping({ ...shape, ...common }, (sound: { [Key in keyof typeof common]?: unknown }, { complain }) => {
+    for (const key of ['refused', 'because'] as const)
+      if (sound[key] && sound.background) complain([key], 'cannot be checked of an operation in the background');
+    if (sound.because !== undefined && sound.refused === false) complain(['because'], 'cannot go with refused: false');
   });
 }
 
 const plainOperation = operation({});
+const spec = word('spec', SUBMITTED_SPECS);
 const nothing = mapping({});
 const lasting = duration.transform((length) => ({ for: length }));
 const length = duration.describe('How long it lasts.');
@@ -57,6 +71,13 @@ export const STEP_SCHEMAS: StepSchemas = {
   ),
   resubmit: plainOperation.describe('A person ends a recovery hold with a new submission.'),
   abandon: plainOperation.describe('A person closes a submission that has no canonical object.'),
+  submit: withShortForm(
+    'spec',
+    spec,
+    operation({
+      spec: optional(spec, "The job's own, another under its id, or that of a job to supersede it.", 'same'),
+    }),
+  ).describe('A person submits a spec. A successor is recorded, and not run.'),
   'emergency-stop': plainOperation.describe('A person stops every object of the job, and records nothing.'),
 
   end: withShortForm(

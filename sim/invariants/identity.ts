@@ -18,6 +18,18 @@ export const singleCanonical: Invariant = {
       );
     },
   },
+  commit: {
+    canonical({ scheduler }, { ref, submission, attempt }, { objectsThen }) {
+      const earlier = scheduler.objects.find(
+        (object) =>
+          !object.foreign &&
+          object.submission === submission &&
+          object.attempt < attempt &&
+          object.serial <= objectsThen,
+      );
+      return earlier && `Object ${ref} was made canonical, though object ${earlier.ref} came of an earlier attempt.`;
+    },
+  },
 };
 
 export const onlyCanonicalRuns: Invariant = {

@@ -10,6 +10,8 @@ import { JOB_ID, passSettings } from '../world/create.js';
 import { NEVER } from '../world/true-object.js';
 import { type Company, Player } from './player.js';
 
+export type StagedOperation = Exclude<PersonsStep, { kind: 'submit' }>;
+
 /** The story's supervisors and people. */
 export class Cast {
   /** The wake that `next` last asked for, on the story's clock. */
@@ -54,7 +56,7 @@ export class Cast {
     return undefined;
   }
 
-  async addPerson(step: PersonsStep): Promise<Player> {
+  async addPerson(step: StagedOperation): Promise<Player> {
     const person = new Player(this.company, this.company.settings.personSkew, () => NEVER);
     this.people.push(person);
     await person.begin(async (signal) => {

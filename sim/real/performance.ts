@@ -1,15 +1,16 @@
 import { RecordReader } from '../../src/drive/reader.js';
-import { messageOf, RefusedError } from '../../src/errors.js';
+import { RefusedError } from '../../src/errors.js';
 import { isLive } from '../../src/objects.js';
+import { chainOf } from '../../src/record/collections.js';
 import { summarize } from '../../src/status/project.js';
 import type { Instant } from '../../src/time.js';
 import { describeAnchor, isAt } from '../scenario/anchor.js';
-import { describeMismatches, type Look, mismatchesOf } from '../scenario/expect.js';
-import type { Anchor, Expectation, PersonsStep, ScenarioStep } from '../scenario/scenario.js';
+import { describeMismatches, type Look, mismatchesOf, unexpectedAnswer } from '../scenario/expect.js';
+import type { Anchor, Expectation, ScenarioStep } from '../scenario/scenario.js';
 import type { Setback } from '../scenario/story.js';
 import { JOB_ID } from '../world/create.js';
 import { NEVER } from '../world/true-object.js';
-import { Cast } from './cast.js';
+import { Cast, type StagedOperation } from './cast.js';
 import { stageStep } from './cluster-steps.js';
 import type { Company } from './player.js';
 import { earliest, type Timeline } from './timeline.js';
@@ -56,6 +57,7 @@ export class Performance {
       case 'abandon':
       case 'emergency-stop':
         return this.attend(step);
+      case 'submit':
       case 'admin-open':
       case 'forget-submit':
       case 'forget-commit':
@@ -83,6 +85,7 @@ export class Performance {
     const owned = settings.leases ? (await store.owner(JOB_ID)) !== undefined : undefined;
     return {
       job,
+      log: chainOf((await store.read(JOB_ID)).facts.toReversed()),
       summary: summarize(job, stage.listing, { now: this.timeline.now + settings.personSkew, owned }),
       objects: stage.created.size,
       executions: stage.executions.all.length,
@@ -143,15 +146,15 @@ export class Performance {
     }
   }
 
-  private async attend(step: PersonsStep): Played {
+  private async attend(step: StagedOperation): Played {
     const began = this.timeline.marks.length;
     const person = await this.cast.addPerson(step);
     if (step.background) return undefined;
     while (!person.ending && (await this.step(NEVER)));
     this.countsFrom = person.committingFrom ?? began;
     const error: unknown = person.ending?.status === 'rejected' ? person.ending.reason : undefined;
-    if (error instanceof RefusedError === (step.refused ?? false)) return undefined;
-    return { kind: 'step', message: step.refused ? `${step.kind} was to be refused, and was not` : messageOf(error) };
+    const message = unexpectedAnswer(step, error instanceof RefusedError ? error.message : undefined);
+    return message === undefined ? undefined : { kind: 'step', message };
   }
 }
 

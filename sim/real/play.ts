@@ -22,7 +22,7 @@ export interface RealRun {
 }
 
 const STAGED_ENDS = ['completed', 'failed', 'killed', 'preempted'];
-const UNSTAGED = ['scheduler-requeue', 'admin-open', 'forget-submit', 'forget-commit', 'detach-process'];
+const UNSTAGED = ['submit', 'scheduler-requeue', 'admin-open', 'forget-submit', 'forget-commit', 'detach-process'];
 
 /** Why the story cannot be played on a real cluster, if it cannot. */
 export function whyNotStageable({ steps, violates, mutant }: Scenario): string | undefined {

@@ -13,6 +13,7 @@ const PEOPLE: readonly Disturbance['kind'][] = [
   'requeue',
   'resubmit',
   'abandon',
+  'submit',
   'emergency-stop',
 ];
 
@@ -26,7 +27,7 @@ export function storyOfTrace(trace: readonly TraceEvent[]): ScenarioStep[] {
       ...wayThrough(trace.slice(start, index), trace[start - 1]?.at ?? 0, event.at),
       // The events of the operation are part of the way to the next disturbance.
       PEOPLE.includes(disturbance.kind)
-        ? ({ ...disturbance, refused: undefined, background: true } as Disturbance)
+        ? ({ ...disturbance, refused: undefined, because: undefined, background: true } as Disturbance)
         : disturbance,
     );
     start = index + 1;

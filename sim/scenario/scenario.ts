@@ -93,16 +93,23 @@ export type Fault = Readonly<
   )
 >;
 
+/** The job's own spec again, another under its id, or a new job that supersedes it. */
+export const SUBMITTED_SPECS = ['same', 'changed', 'successor'] as const;
+export type SubmittedSpec = (typeof SUBMITTED_SPECS)[number];
+
 export type PersonsStep = Readonly<
   {
     /** The operation must be refused. */
     refused?: boolean;
+    /** It must be refused, with a reason that contains this text. */
+    because?: string;
     /** The story goes on without waiting for the operation, whatever comes of it. */
     background?: boolean;
   } & (
     | { kind: 'cancel' | 'release' | 'resubmit' | 'abandon' | 'emergency-stop' }
     | { kind: 'hold'; for?: Duration }
     | { kind: 'requeue'; force?: boolean }
+    | { kind: 'submit'; spec?: SubmittedSpec }
   )
 >;
 
@@ -153,6 +160,10 @@ export interface Expectation {
   readonly attempts?: number;
   /** The exact set of kinds. */
   readonly escalations?: readonly EscalationKind[];
+  /** One for each delivered escalation, in order: text that its message contains. */
+  readonly told?: readonly string[];
+  /** How many facts of each kind named. */
+  readonly facts?: { readonly [Kind in FactKind]?: number };
   // From the scheduler's own truth.
   readonly objects?: number;
   readonly executions?: number;

@@ -8,7 +8,7 @@ import { formatClock } from '../world/trace.js';
 import { NEVER } from '../world/true-object.js';
 import type { World } from '../world/world.js';
 import { describeAnchor, isAt, type Mark } from './anchor.js';
-import { describeMismatches, type Look, type Mismatch, mismatchesOf } from './expect.js';
+import { describeMismatches, type Look, type Mismatch, mismatchesOf, unexpectedAnswer } from './expect.js';
 import {
   type Anchor,
   type Disturbance,
@@ -45,7 +45,7 @@ export class Story {
 
   play(step: ScenarioStep): Setback | undefined {
     const { sinceCommit } = this;
-    if (sinceCommit.length > 0 && step.kind !== 'expect' && step.kind !== 'fault') this.sinceCommit = [];
+    if (sinceCommit.length > 0 && step.kind !== 'expect') this.sinceCommit = [];
     return this.take(step, sinceCommit) ?? this.limitReached();
   }
 
@@ -145,21 +145,18 @@ export class Story {
     return this.attend(world.actors[people - world.settings.supervisors] as Actor, step as PersonsStep);
   }
 
-  private attend(person: Actor, { kind, refused = false }: PersonsStep): Setback | undefined {
+  private attend(person: Actor, step: PersonsStep): Setback | undefined {
     const { world } = this;
     while (person.stage !== 'gone') {
-      const counts = person.applied > 0 || kind === 'emergency-stop';
+      const counts = person.applied > 0 || step.kind === 'emergency-stop';
       if (!this.step(NEVER)) return undefined;
       const { lastOn, lastRequest, lastHappening, factWritten } = world;
       if (counts || person.applied > 0) this.sinceCommit.push({ lastOn, lastRequest, lastHappening, factWritten });
     }
     const { request } = person.machine as Operation;
     const reason = request.kind === 'exit' && request.value.kind === 'refused' ? request.value.reason : undefined;
-    if (refused === (reason !== undefined)) return undefined;
-    return {
-      kind: 'step',
-      message: refused ? `${kind} was to be refused, but went through` : `${kind} was refused: ${reason}`,
-    };
+    const message = unexpectedAnswer(step, reason);
+    return message === undefined ? undefined : { kind: 'step', message };
   }
 }
 
@@ -176,6 +173,7 @@ export function lookAt(world: World): Look {
   const { scheduler, store, receipt } = world;
   return {
     job: store.job,
+    log: store.log,
     summary: summaryOf(world),
     objects: scheduler.created,
     executions: scheduler.executions,

@@ -19,7 +19,7 @@ export function addPerson(world: World, order: Order): Actor {
   const person = new Actor(
     'person',
     world.settings.personSkew,
-    beginOperation(world.store.job.header.id, order, author),
+    beginOperation((order.kind === 'submit' ? order : world.store.job).header.id, order, author),
     true,
   );
   person.due = world.now;

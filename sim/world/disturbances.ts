@@ -1,6 +1,7 @@
 import type { Order } from '../../src/operate/operation.js';
+import type { Header } from '../../src/record/header.js';
 import { DEFAULT_HOLD } from '../../src/time.js';
-import type { Disturbance, DisturbanceKind, SupervisorStep } from '../scenario/scenario.js';
+import type { Disturbance, DisturbanceKind, SubmittedSpec, SupervisorStep } from '../scenario/scenario.js';
 import type { Actor } from './actor.js';
 import { addPerson, startSupervisor } from './actors.js';
 import { loseNode, powerOffNode, restoreNode } from './nodes.js';
@@ -63,6 +64,12 @@ function onSupervisor<Step extends SupervisorStep>(
   return { target, lacking, apply };
 }
 
+function headerOf({ store, now }: World, spec: SubmittedSpec = 'same'): Header {
+  const header = { ...store.job.header, submittedAt: now };
+  if (spec === 'successor') return { ...header, id: 'successor', supersedes: header.id };
+  return spec === 'same' ? header : { ...header, name: 'changed' };
+}
+
 const NOT_RUNNING = 'no execution is running';
 const isRunning = (object: TrueObject) => object.state === 'running';
 const isOnHealthyNode = (object: TrueObject) => object.isExecuting && object.nodeLostAt === undefined;
@@ -85,6 +92,7 @@ const DEFINITIONS: { readonly [Kind in DisturbanceKind]: Definition<StepOfKind<K
   requeue: byPerson((step) => ({ kind: 'requeue', force: step.force ?? false })),
   resubmit: byPerson(() => ({ kind: 'resubmit' })),
   abandon: byPerson(() => ({ kind: 'abandon' })),
+  submit: anyTime((world, { spec }) => addPerson(world, { kind: 'submit', header: headerOf(world, spec) })),
   'emergency-stop': byPerson(() => ({ kind: 'emergency-stop' })),
 
   end: onObject(NOT_RUNNING, isRunning, ({ scheduler, now }, object, { cause, exitCode }) => {

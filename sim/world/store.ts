@@ -20,6 +20,8 @@ export class SimulatedStore {
   log: Chain<Fact> = undefined;
   ownership: Ownership = UNOWNED;
   labels = NO_LABELS;
+  /** The job that supersedes this one. It is never run. */
+  successor: Job | undefined = undefined;
 
   constructor(public job: Job) {}
 
@@ -42,7 +44,7 @@ export class SimulatedStore {
   land(request: StoreRequest, now: Instant): Result {
     switch (request.kind) {
       case 'read':
-        return { kind: 'record', job: this.job };
+        return { kind: 'record', job: request.job === this.successor?.header.id ? this.successor : this.job };
       case 'commit':
         if (request.lease && !isCurrent(this.ownership, request.lease)) return NOT_OWNER;
         if (request.revision !== this.job.revision) return CONFLICT;
@@ -62,7 +64,9 @@ export class SimulatedStore {
         this.labels = this.labels === NO_LABELS ? request.labels : { ...this.labels, ...request.labels };
         return DONE;
       case 'create':
-        return EXISTS;
+        if (this.successor || request.header.id === this.job.header.id) return EXISTS;
+        this.successor = newJob(request.header);
+        return DONE;
     }
   }
 
@@ -77,6 +81,7 @@ export class SimulatedStore {
     copy.log = this.log;
     copy.ownership = this.ownership;
     copy.labels = this.labels;
+    copy.successor = this.successor;
     return copy;
   }
 }

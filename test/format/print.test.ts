@@ -20,7 +20,7 @@ const flag = fc.boolean();
 const text = fc.oneof(
   fc.string({ unit: 'binary' }),
   fc.string({ unit: of([...'a :#-,"\'\\\n\r\t[{&*!|>%@`~\u0085\u00a0\u2028\ufeff\ud800']) }),
-  of(['null', 'Null', '~', 'yes', '1.10', '---', 'a: b', 'a #b', '<<']),
+  of(['null', 'Null', '~', 'yes', '1.10', '---', 'a: b', 'a #b', 'a, b', '<<']),
 );
 const expectation = some(
   { state: of(STATES) },
@@ -29,6 +29,8 @@ const expectation = some(
     ...each(['unattended', 'overdue', 'settled'], flag),
     cause: of([...END_CAUSES, 'none']),
     history: fc.array(of(STATES)),
+    told: fc.array(text),
+    facts: some({}, each(FACT_KINDS, count)),
     escalations: fc.subarray([...ESCALATION_KINDS]),
     receipt: some({}, { ...each(['live', 'unproven', 'stopped'], count), committed: flag }),
   },
@@ -52,7 +54,8 @@ const FIELDS = {
     some({ commit: of(FACT_KINDS), is: of(['reply-late']), by: duration }),
   ),
   hold: some({}, { for: duration, refused: flag }),
-  requeue: some({}, { force: flag }),
+  requeue: some({}, { force: flag, because: text }),
+  submit: some({}, { spec: of(['same', 'changed', 'successor']) }),
   end: some({ cause: of(END_CAUSES) }, { exitCode: fc.nat(255) }),
   outage: some({ of: of(['store', 'scheduler']), for: duration }),
   pause: some({ for: duration }, { supervisor: count }),

@@ -82,6 +82,8 @@ function disturbanceWords(step: Disturbance): readonly [who: string, what: strin
       return ['person', 'asks to resubmit'];
     case 'abandon':
       return ['person', 'asks to abandon the submission'];
+    case 'submit':
+      return ['person', step.spec === 'successor' ? 'submits a successor' : `submits the ${step.spec ?? 'same'} spec`];
     case 'emergency-stop':
       return ['person', 'orders an emergency stop'];
     case 'end':
