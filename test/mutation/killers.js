@@ -6,7 +6,7 @@ import { runSeed } from '../../dist/sim/fuzz/seed.js';
 import { simulate } from '../../dist/sim/scenario/simulate.js';
 import { createHarness } from '../../dist/sim/setup.js';
 
-const SEEDS = 1000;
+const SEEDS = 2000;
 const SEEDS_IN_A_BATCH = 20;
 const DISTURBANCES = 1;
 /** The real core stays below this in every killer, or the first run fails. Unlike a time limit, it ignores the load. */
