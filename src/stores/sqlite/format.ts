@@ -65,7 +65,7 @@ export function checkIntegrity(connection: Connection): void {
 }
 
 /** The CRC-32 of a value's JSON, which starts from its place, so that a value in the wrong place fails too. */
-export function checksumOf(json: string | Buffer, job: string, revision = 0): number {
+export function checksumOf(json: string | Uint8Array, job: string, revision = 0): number {
   return crc32(json, (crc32(job) + revision) >>> 0);
 }
 
