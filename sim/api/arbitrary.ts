@@ -42,7 +42,7 @@ export interface ArbitraryOptions extends Configuration, CoreOptions {
 
 const OWN_KEYS = ['job', 'world', 'kinds', 'maxSteps'] satisfies (keyof ArbitraryOptions)[];
 /** A seed's swarm may leave out every kind that was asked for, so an undisturbed story is drawn again. */
-const MOST_DRAWS = 8;
+const MOST_DRAWS = 40;
 
 const passesTime = ({ kind }: ScenarioStep) => kind === 'wait' || kind === 'until';
 
