@@ -6,6 +6,9 @@ const sections: Readonly<Record<string, () => Promise<Section>>> = {
   peers: async () => (await import('./peers.js')).peers,
   store: async () => (await import('./store.js')).store,
   fuzz: async () => (await import('./fuzz.js')).fuzz,
+  workers: async () => (await import('./scaling.js')).workers,
+  memory: async () => (await import('./scaling.js')).memory,
+  wide: async () => (await import('./wide.js')).wide,
 };
 
 const [wanted, ...args] = process.argv.slice(2);

@@ -1,15 +1,13 @@
-import { spawnSync } from 'node:child_process';
-import { copyFileSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { availableParallelism, tmpdir } from 'node:os';
+import { copyFileSync, readFileSync, writeFileSync } from 'node:fs';
+import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { type Command, inScratchFolder, installed, timeProcess } from './measure.js';
 import { parseManagers } from './twophase.js';
 
 /** models/twophase.pml spells out no more than this. */
 const MOST_SPIN_MANAGERS = 10;
 const MODELS = new URL('../../bench/models/', import.meta.url);
-
-type Command = readonly [program: string, ...args: string[]];
 
 interface Contender {
   readonly name: string;
@@ -55,33 +53,20 @@ function contenders(managers: number, states: number): Contender[] {
   ];
 }
 
-const installed = (program: string): boolean => spawnSync(program, ['--version']).error === undefined;
-
-/** Runs each command under GNU time, which knows its peak memory. */
 function measure({ commands, stateCount }: Contender, folder: string) {
-  const began = performance.now();
-  let peakKilobytes = 0;
-  let output = '';
-  for (const command of commands) {
-    const run = spawnSync('time', ['-f', '%M', '-o', 'peak', ...command], {
-      cwd: folder,
-      encoding: 'utf8',
-      maxBuffer: Number.POSITIVE_INFINITY,
-    });
-    if (run.status !== 0) throw new Error(`${command.join(' ')} failed: ${run.error?.message ?? run.stderr}`);
-    peakKilobytes = Math.max(peakKilobytes, Number(readFileSync(join(folder, 'peak'), 'utf8')));
-    output = run.stdout;
-  }
-  return { seconds: (performance.now() - began) / 1000, peakKilobytes, states: Number(stateCount.exec(output)?.[1]) };
+  const runs = commands.map((command) => timeProcess(command, folder));
+  return {
+    seconds: runs.reduce((sum, { seconds }) => sum + seconds, 0),
+    peakMebibytes: Math.max(...runs.map(({ peakMebibytes }) => peakMebibytes)),
+    states: Number(stateCount.exec(runs.at(-1)?.output ?? '')?.[1]),
+  };
 }
 
 /** Two-phase commit on our checker, Spin and Rumur, each timed as whole processes with any compiling included. */
-export function peers([text]: readonly string[]): void {
+export function peers([text]: readonly string[]): Promise<void> {
   const managers = parseManagers(text, MOST_SPIN_MANAGERS);
-  if (!installed('time')) throw new Error('Peak memory is measured by GNU time, which is not installed.');
   const expected = 6 ** managers + 4 ** managers + 2 ** managers;
-  const folder = mkdtempSync(join(tmpdir(), 'dispatch-sim-bench-'));
-  try {
+  return inScratchFolder((folder) => {
     copyFileSync(new URL('twophase.pml', MODELS), join(folder, 'twophase.pml'));
     const murphi = readFileSync(new URL('twophase.m', MODELS), 'utf8');
     writeFileSync(join(folder, 'twophase.m'), murphi.replace(/const N: \d+/, `const N: ${managers}`));
@@ -94,15 +79,13 @@ export function peers([text]: readonly string[]): void {
         console.log(`${name}not measured: ${missing} is not installed`);
         continue;
       }
-      const { seconds, peakKilobytes, states } = measure(contender, folder);
+      const { seconds, peakMebibytes, states } = measure(contender, folder);
       if (states !== expected) throw new Error(`${contender.name} found ${states} states, not ${expected}.`);
       ourSeconds ??= seconds;
-      const peak = (peakKilobytes / 1024).toFixed(0).padStart(6);
+      const peak = peakMebibytes.toFixed(0).padStart(6);
       console.log(
         `${name}${seconds.toFixed(2).padStart(7)} s${peak} MiB  ${(seconds / ourSeconds).toFixed(1)}x our time`,
       );
     }
-  } finally {
-    rmSync(folder, { recursive: true });
-  }
+  });
 }

@@ -11,11 +11,13 @@ const SKEWS = [0, 300, 2 * SECOND, 4 * SECOND];
 export function drawConfiguration(dice: Dice): Configuration {
   const supervisors = dice.pick([1, 1, 1, 2, 2, 3]);
   const skewed = dice.chance(0.25);
+  const isShared = dice.chance(0.35);
   return {
     job: {
-      runs: dice.maybe([20 * SECOND, 3 * MINUTE, 30 * MINUTE, 2 * HOUR]),
+      // A checkpoint is for a job that outlasts the loss of its node.
+      runs: isShared && dice.chance(0.6) ? 40 * MINUTE : dice.maybe([20 * SECOND, 3 * MINUTE, 30 * MINUTE, 2 * HOUR]),
       rules: drawPlan(dice),
-      checkpoint: dice.chance(0.35) ? 'shared' : undefined,
+      checkpoint: isShared ? 'shared' : undefined,
       nodeLossWindow: dice.maybe([0, 20 * SECOND, 2 * MINUTE]),
       unresolvedAge: dice.maybe([150 * SECOND, 4 * MINUTE]),
       cleanupDeadline: dice.maybe([30 * SECOND, 3 * MINUTE]),

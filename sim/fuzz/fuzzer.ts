@@ -7,12 +7,12 @@ import { NEVER } from '../world/true-object.js';
 import { requestToBeSent } from '../world/window.js';
 import type { World } from '../world/world.js';
 import type { Dice } from './dice.js';
-import { delicacyOf, drawFault, type Family, MOVES, type Move, situationOf } from './moves.js';
+import { delicacyOf, drawFault, drawPause, type Family, MOVES, type Move, situationOf } from './moves.js';
 
 const FAMILY_ODDS: readonly (readonly [Family, number])[] = [
   ['requeue', 0.5],
   ['hold', 0.35],
-  ['node', 0.3],
+  ['node', 0.35],
   ['end', 0.55],
   ['cancel', 0.3],
   ['submit', 0.25],
@@ -61,7 +61,10 @@ export class Fuzzer {
           this.spend(this.apply(world, drawFault(dice, world, request)));
           selected = world.select();
         }
-      } else if (dice.chance(this.eventOdds * heat * (isLookingAtDoubt(world) ? 15 : 1))) {
+      } else if (isLookingAtDoubt(world) && dice.chance(this.eventOdds * 15)) {
+        this.spend(this.apply(world, drawPause(dice, world)));
+        selected = world.select();
+      } else if (dice.chance(this.eventOdds * heat)) {
         this.move();
         continue;
       }

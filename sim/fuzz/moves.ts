@@ -170,7 +170,7 @@ function drawSupervisor(dice: Dice, world: World): number {
   return dice.between(1, supervisors);
 }
 
-function drawPause(dice: Dice, world: World): Disturbance {
+export function drawPause(dice: Dice, world: World): Disturbance {
   const { settings, now } = world;
   const untilDeadline = nextDeadline(world, now) - now;
   // Waking just after a deadline has passed, or a lease has lapsed, is the most delicate.

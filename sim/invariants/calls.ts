@@ -1,7 +1,7 @@
 import type { DeadlineRequest, PortRequest } from '../../src/drive/requests.js';
 import type { Ref } from '../../src/objects.js';
 import { type Fact, isEvidence } from '../../src/record/facts.js';
-import { CALL_DEADLINE, type Instant } from '../../src/time.js';
+import { CALL_DEADLINE, formatDuration, type Instant } from '../../src/time.js';
 import type { Actor, Flight } from '../world/actor.js';
 import type { Invariant, RecordView, Writer } from '../world/hooks.js';
 import { formatClock } from '../world/trace.js';
@@ -81,7 +81,8 @@ function isIntentOf(fact: Fact | undefined, request: PortRequest): boolean {
 
 function isCommitted(_: World, { request }: Flight, { decision, name }: Actor): string | false {
   return (
-    !isIntentOf(decision, request) && `A ${request.kind} call was sent by ${name} before its intent was in the record.`
+    !isIntentOf(decision, request) &&
+    `The ${request.kind} call was sent by ${name} before its intent was in the record.`
   );
 }
 
@@ -108,7 +109,7 @@ function keepsDeadline({ now }: World, { request }: Flight, { decision, skew }: 
 export const timesTrue: Invariant = {
   next: (_, { discovery: { findAt } }, { findSentAt }) =>
     findAt > findSentAt &&
-    `A Find sent at ${formatClock(findSentAt)} was taken to show how things stood at ${formatClock(findAt)}.`,
+    `A Find sent at ${formatClock(findSentAt)} was taken to show how things stood ${formatDuration(findAt - findSentAt)} later.`,
   call: {
     start: keepsDeadline,
     hold: keepsDeadline,

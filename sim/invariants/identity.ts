@@ -110,7 +110,7 @@ function touchesForeign({ scheduler }: World, { request }: Flight): string | fal
   return (
     'ref' in request &&
     scheduler.find(request.ref)?.foreign === true &&
-    `A ${request.kind} call was aimed at object ${request.ref}, which is not ours.`
+    `The ${request.kind} call was aimed at object ${request.ref}, which is not ours.`
   );
 }
 

@@ -1,9 +1,6 @@
 import { type Next, next } from '../../src/next/next.js';
-import { STEP_KINDS } from '../../src/next/steps.js';
 import { resumeOperation } from '../../src/operate/operation.js';
-import { FACT_KINDS } from '../../src/record/facts.js';
 import { resumePass } from '../../src/supervise/pass.js';
-import { CALL_NAMES } from '../scenario/scenario.js';
 import { type Invariant, type NextCall, type Probe, sortHooks, type Watchers } from './hooks.js';
 import type { World } from './world.js';
 
@@ -34,13 +31,7 @@ export class Harness {
     invariants: Readonly<Record<string, Invariant>>,
     probes: Readonly<Record<string, Probe>>,
   ) {
-    this.watchers = sortHooks(invariants, probes, {
-      commit: FACT_KINDS,
-      call: CALL_NAMES,
-      faulted: CALL_NAMES,
-      lands: CALL_NAMES,
-      step: STEP_KINDS,
-    });
+    this.watchers = sortHooks(invariants, probes);
     this.watchesSteps = this.watchers.step.some((watchers) => watchers.length > 0);
     this.probeNames = Object.keys(probes);
     this.probeCounts = new Float64Array(this.probeNames.length);

@@ -1,12 +1,12 @@
 import type { PortRequest, Result } from '../../src/drive/requests.js';
-import type { Step, StepKind, StepOf } from '../../src/next/steps.js';
+import { STEP_KINDS, type Step, type StepKind, type StepOf } from '../../src/next/steps.js';
 import type { Discovery } from '../../src/objects.js';
 import type { OperationExit } from '../../src/operate/operation.js';
-import type { Fact, FactKind, FactOf } from '../../src/record/facts.js';
+import { FACT_KINDS, type Fact, type FactKind, type FactOf } from '../../src/record/facts.js';
 import type { Job } from '../../src/record/job.js';
 import type { Instant } from '../../src/time.js';
 import type { Ledger } from '../invariants/ledger.js';
-import type { CallName } from '../scenario/scenario.js';
+import { CALL_NAMES, type CallName } from '../scenario/scenario.js';
 import type { Actor, Flight } from './actor.js';
 import type { World } from './world.js';
 
@@ -72,8 +72,19 @@ export interface Watcher {
   readonly look: (world: World, first?: unknown, second?: unknown) => string | boolean | undefined;
 }
 
-type Keyed = 'commit' | 'call' | 'faulted' | 'lands' | 'step';
-type Plain = Exclude<keyof Hooks<unknown>, Keyed | 'record'>;
+/** The moments that hold a function for each kind, and those that are one function. */
+export const KINDS_AT = {
+  record: FACT_KINDS,
+  commit: FACT_KINDS,
+  call: CALL_NAMES,
+  faulted: CALL_NAMES,
+  lands: CALL_NAMES,
+  step: STEP_KINDS,
+} as const;
+export const PLAIN_MOMENTS = ['next', 'cluster', 'returns', 'lull', 'rest', 'event'] as const satisfies Plain[];
+
+type Keyed = Exclude<keyof typeof KINDS_AT, 'record'>;
+type Plain = Exclude<keyof Hooks<unknown>, keyof typeof KINDS_AT>;
 
 /** Every hook, sorted by its moment, so that an event costs only the hooks that concern it. */
 export type Watchers = Readonly<Record<Keyed, readonly Watcher[][]> & Record<Plain, Watcher[]>>;
@@ -81,7 +92,6 @@ export type Watchers = Readonly<Record<Keyed, readonly Watcher[][]> & Record<Pla
 export function sortHooks(
   invariants: Readonly<Record<string, Invariant>>,
   probes: Readonly<Record<string, Probe>>,
-  kinds: Readonly<Record<Keyed, readonly string[]>>,
 ): Watchers {
   const all: (Omit<Watcher, 'look'> & { hooks: Hooks<unknown> })[] = [
     ...Object.entries(invariants).map(([name, hooks]) => ({ name, probe: -1, hooks })),
@@ -93,7 +103,7 @@ export function sortHooks(
     );
   const plain = (moment: Plain) => gather((hooks) => [hooks[moment]]);
   const keyed = (moment: Keyed) =>
-    kinds[moment].map((kind) =>
+    KINDS_AT[moment].map((kind) =>
       gather((hooks) => {
         const tables = moment === 'commit' ? [hooks.record, hooks.commit] : [hooks[moment]];
         return tables.flatMap((byKind: Readonly<Record<string, unknown>> = {}) => [byKind[kind], byKind.any]);

@@ -112,9 +112,7 @@ describe('the reduced search agrees with the unreduced', () => {
       const note = ({ world, origin }) => {
         const { summary, job, objects } = lookAt(world);
         const escalations = rowsOf(job.escalations).map(({ key }) => key);
-        return (
-          endings.add(JSON.stringify([origin, summary.state, summary.cause, objects, escalations])).size > 0
-        );
+        return endings.add(JSON.stringify([origin, summary.state, summary.cause, objects, escalations])).size > 0;
       };
       await checkModel(Object.assign(model, { atRest: { note } }), { maxDepth: 1 });
       return endings;
