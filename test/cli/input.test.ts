@@ -37,10 +37,11 @@ test.each([
   ['export const = 1', 'could not be loaded'],
   ['export const invariant = {}', 'exports none of'],
   ['export default { probs: {} }', 'did you mean "probes"'],
-  ['export default () => {}', 'must export an object'],
+  ['export default () => {}', 'must be an object'],
   ['export const next = 1', 'next that is not a function'],
   ['export const invariants = [() => true]', 'an object of named functions'],
   ['export const invariants = { mine: { comit: {} } }', 'did you mean "commit"'],
+  ['export const invariants = { mine: { commit: { outcom() {} } } }', 'did you mean "outcome"'],
 ])('the setup module `%s` is refused', async (text, cause) => {
   await expect(loadSetup(workspace({ 'setup.mjs': text }).path('setup.mjs'))).rejects.toThrow(cause);
 });

@@ -229,7 +229,7 @@ export const SAFETY = [
     'foreign-untouched',
     ['was made canonical, and it is not ours', 'foreign-is-ours', 'foreign-object'],
     [
-      'A stop call was aimed at object 1',
+      'The stop call was aimed at object 1',
       adding(always, { kind: 'stop', ref: '1', detail: 'retired' }),
       'foreign-object',
     ],
