@@ -13,7 +13,7 @@ import { requestToBeSent } from '../world/window.js';
 import type { World } from '../world/world.js';
 import { fingerprint } from './fingerprint.js';
 import { type Item, menuFor } from './menu.js';
-import { dropSpentStrays, isFruitless, isWait, leavesLeaseAsItIs } from './reductions.js';
+import { dropSpentStrays, isAboutToRead, isFruitless, isWait, leavesLeaseAsItIs } from './reductions.js';
 import { configurationsOf, type Reduction, type Scope, ScopeError, wordsOf } from './scope.js';
 
 /** A world, and the search's own few facts about it. */
@@ -107,7 +107,7 @@ export class DispatchModel implements Model<State> {
       at = world.select();
       repeats &&= world.store.job === job && world.scheduler.edits === edits;
       if (repeats && (isWait(world, at) || isFruitless(world))) continue;
-      if (takesStrides ? isWait(world, at) && !this.isFutile(world) : this.isChoicePoint(world, at)) break;
+      if (takesStrides ? isAboutToRead(world) && !this.isFutile(world) : this.isChoicePoint(world, at)) break;
     }
     return state;
   }

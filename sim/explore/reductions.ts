@@ -12,6 +12,11 @@ export function isWait(world: World, at: Instant): boolean {
   return at - now > settings.latency || (nextActor?.stage === 'sleeping' && isIdle(world, nextActor));
 }
 
+/** An actor about to read the record holds nothing of earlier passes, so this is where runs most often meet. */
+export function isAboutToRead({ nextActor }: World): boolean {
+  return nextActor?.stage === 'ready' && nextActor.machine.request.kind === 'read';
+}
+
 /** To disturb a renewal is to disturb the read after it, and a standby that is turned away has done nothing. */
 export function leavesLeaseAsItIs({ store, now }: World, { machine }: Actor): boolean {
   return machine.request.kind === 'acquire' && ownerAt(store.ownership, now) !== undefined;

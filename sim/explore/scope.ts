@@ -32,7 +32,7 @@ export const REDUCTIONS = {
   merging:
     'states merge when they differ only in absolute time, revisions, epochs, history or late requests that can do nothing',
   repeats: 'nothing is tried again during polls that get nowhere: on standby, in an outage, or told again "not ceased"',
-  strides: 'after the last disturbance, a state is stored only when the clock moves',
+  strides: 'after the last disturbance, a state is stored only when a pass begins',
 } as const;
 export type Reduction = keyof typeof REDUCTIONS;
 

@@ -43,9 +43,7 @@ function oversleeps(
       !(step.kind === 'settle' && waitsOnEarlierAttempt) &&
       !(step.kind === 'stop' && steps.some((known) => known.kind === 'stop' && known.ref === step.ref)),
   );
+  if (!missed) return undefined;
   const sleep = wake === NOTHING_DUE ? 'said that nothing is due' : `asked to sleep until ${formatClock(wake)}`;
-  return (
-    missed &&
-    `At ${formatClock(now)} next ${sleep}, but its ${missed.kind} step falls due${wake === NOTHING_DUE ? '' : ' before then'}.`
-  );
+  return `At ${formatClock(now)} next ${sleep}, but its ${missed.kind} step falls due${wake === NOTHING_DUE ? '' : ' before then'}.`;
 }
