@@ -2,7 +2,7 @@ import type { PortRequest } from '../../src/drive/requests.js';
 import { END_CAUSES } from '../../src/objects.js';
 import type { Rule } from '../../src/record/header.js';
 import { MINUTE, SECOND } from '../../src/time.js';
-import type { Disturbance, FaultKind, PersonsStep } from '../scenario/scenario.js';
+import { CALL_NAMES, type Disturbance, type FaultKind, type PersonsStep } from '../scenario/scenario.js';
 import type { Actor } from '../world/actor.js';
 import { isStandingBy } from '../world/idle.js';
 import { isForStore } from '../world/network.js';
@@ -181,4 +181,20 @@ export function menuFor({ store, settings }: World): Item[] {
     ),
     fixed({ kind: 'forget-commit' }, beforeRecord, true),
   ];
+}
+
+/** The items that these words pick. `fault:find` and `pause:find` pick theirs only when that call is being sent. */
+export function narrowed(menu: readonly Item[], words: readonly string[] | undefined): Item[] {
+  if (!words) return menu.filter(({ breaks }) => !breaks);
+  return menu.flatMap((item): Item[] => {
+    if (item.words.some((word) => words.includes(word))) return [item];
+    const calls: string[] = CALL_NAMES.filter((call) => words.includes(`${item.words[0]}:${call}`));
+    if (calls.length === 0) return [];
+    return [
+      {
+        ...item,
+        make: (world, request) => (request && calls.includes(request.kind) ? item.make(world, request) : undefined),
+      },
+    ];
+  });
 }

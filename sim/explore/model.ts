@@ -1,4 +1,3 @@
-import type { PortRequest } from '../../src/drive/requests.js';
 import type { Instant } from '../../src/time.js';
 import { loadSetup } from '../campaign/load-setup.js';
 import type { Hasher } from '../check/hasher.js';
@@ -12,7 +11,7 @@ import type { Harness } from '../world/harness.js';
 import { requestToBeSent } from '../world/window.js';
 import type { World } from '../world/world.js';
 import { fingerprint } from './fingerprint.js';
-import { type Item, menuFor } from './menu.js';
+import { type Item, menuFor, narrowed } from './menu.js';
 import { dropSpentStrays, isAboutToRead, isFruitless, isWait, leavesLeaseAsItIs } from './reductions.js';
 import { configurationsOf, type Reduction, type Scope, ScopeError, wordsOf } from './scope.js';
 
@@ -147,17 +146,6 @@ function disturbed({ world, origin, disturbances }: State, step: Disturbance): S
   // The request that the fault is aimed at goes at once: anything else could as well have come before the fault.
   if (step.kind === 'fault') world.step();
   return { world, origin, disturbances: disturbances + 1 };
-}
-
-function narrowed(menu: readonly Item[], words: readonly string[] | undefined): Item[] {
-  if (!words) return menu.filter(({ breaks }) => !breaks);
-  const calls = words.flatMap((word) => (word.startsWith('fault:') ? [word.slice('fault:'.length)] : []));
-  const isNamed = (request: PortRequest | undefined) => request !== undefined && calls.includes(request.kind);
-  return menu.flatMap((item): Item[] => {
-    if (item.words.some((word) => words.includes(word))) return [item];
-    if (calls.length === 0 || !item.words.includes('fault')) return [];
-    return [{ ...item, make: (world, request) => (isNamed(request) ? item.make(world, request) : undefined) }];
-  });
 }
 
 export async function createModel(scope: Scope): Promise<DispatchModel> {

@@ -37,8 +37,27 @@ export const REDUCTIONS = {
 export type Reduction = keyof typeof REDUCTIONS;
 
 export const FAMILIES: Readonly<Record<string, readonly string[]>> = {
-  'requeue-family': ['requeue', 'set-requeue-bit', 'end', 'cancel', 'fault:requeue', 'fault:restore', 'pause'],
-  'hold-family': ['hold', 'release', 'fault:hold', 'fault:release', 'fault:open', 'pause'],
+  'requeue-family': [
+    'requeue',
+    'set-requeue-bit',
+    'end',
+    'cancel',
+    'fault:requeue',
+    'fault:restore',
+    'pause:find',
+    'pause:requeue',
+    'pause:restore',
+  ],
+  'hold-family': [
+    'hold',
+    'release',
+    'fault:hold',
+    'fault:release',
+    'fault:open',
+    'pause:find',
+    'pause:hold',
+    'pause:release',
+  ],
 };
 
 const MISHAPS = END_CAUSES.filter((cause) => cause !== 'completed');
@@ -91,7 +110,7 @@ export const SCOPE_WORDS = {
   only: [
     ...DISTURBANCE_KINDS.filter((kind) => kind !== 'submit'),
     ...FAULT_KINDS,
-    ...CALL_NAMES.map((call) => `fault:${call}`),
+    ...CALL_NAMES.flatMap((call) => [`fault:${call}`, `pause:${call}`]),
     ...Object.keys(FAMILIES),
   ],
   without: Object.keys(REDUCTIONS),
