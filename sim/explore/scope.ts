@@ -10,7 +10,7 @@ export interface Scope {
   /** The most disturbances in one run. */
   readonly disturbances: number;
   readonly supervisors?: number | undefined;
-  /** Steps, kinds of fault, `fault:<call>` and families. By default, all that keep the protocol's assumptions. */
+  /** Steps, kinds of fault, `fault:<call>`, `pause:<call>` and families. By default, all that keep the protocol's assumptions. */
   readonly only?: readonly string[] | undefined;
   /** Reductions to switch off. */
   readonly without?: readonly string[] | undefined;
