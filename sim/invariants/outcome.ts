@@ -1,4 +1,3 @@
-import { SUBMIT_RETRIES } from '../../src/next/submit.js';
 import type { Cause, EndCause } from '../../src/objects.js';
 import type { Fact, FactOf } from '../../src/record/facts.js';
 import type { Invariant, RecordView } from '../world/hooks.js';
@@ -6,6 +5,8 @@ import { causeBit } from '../world/true-object.js';
 import type { World } from '../world/world.js';
 
 // How a job ends, and what its plan allows.
+
+const MOST_ATTEMPTS = 3;
 
 const afterCancel = ({ ledger }: RecordView, { kind }: Fact) =>
   ledger.cancelled && `An ${kind} decision was committed after the cancel.`;
@@ -93,8 +94,8 @@ function firesRightly(world: RecordView, what: string, rule: number, cause: EndC
 export const budgetRespected: Invariant = {
   record: {
     attempt: ({ ledger }, { submission }) =>
-      ledger.attempts > SUBMIT_RETRIES &&
-      `Submission ${submission} made more than ${SUBMIT_RETRIES + 1} attempts that were not answered busy.`,
+      ledger.attempts >= MOST_ATTEMPTS &&
+      `Submission ${submission} made more than ${MOST_ATTEMPTS} attempts that were not answered busy.`,
     authorize(world, { submission, triggerKey, rule, cause }) {
       const { ledger } = world;
       const what = `Submission ${submission}`;

@@ -1,4 +1,5 @@
-import { isEvidence } from '../../src/record/facts.js';
+import type { Chain } from '../../src/record/collections.js';
+import { type EscalationKind, escalationKey, type Fact, isEvidence } from '../../src/record/facts.js';
 import type { Invariant } from '../world/hooks.js';
 import { hasCeased } from '../world/scheduler-calls.js';
 import { formatClock } from '../world/trace.js';
@@ -58,8 +59,8 @@ export const progress: Invariant = {
 
 function unfinishedBusiness(world: World): string | undefined {
   const { ledger, scheduler, settings, store } = world;
-  if (settings.notifier && store.job.undelivered)
-    return `the ${store.job.undelivered.first.kind} escalation was never delivered`;
+  const undelivered = settings.notifier && undeliveredIn(store.log);
+  if (undelivered) return `the ${undelivered} escalation was never delivered`;
   if (ledger.settled)
     return store.labels.settled && store.labels.state === ledger.terminal
       ? undefined
@@ -71,6 +72,16 @@ function unfinishedBusiness(world: World): string | undefined {
     if (requeueBit && settings.requeuer) return `the requeue bit is left set on object ${ref}`;
   }
   return waitsUntold(world);
+}
+
+function undeliveredIn(newestFirst: Chain<Fact>): EscalationKind | undefined {
+  const delivered = new Set<string>();
+  for (let link = newestFirst; link; link = link.rest) {
+    const fact = link.first;
+    if (fact.kind === 'delivered') delivered.add(escalationKey(fact.escalation));
+    if (fact.kind === 'escalate' && !delivered.has(escalationKey(fact.escalation))) return fact.escalation.kind;
+  }
+  return undefined;
 }
 
 /** A job that goes on may wait only for a person, who knows of it. */
