@@ -1,9 +1,10 @@
-name: A Find that leaves out a running object costs a healthy run
-about: Find must show all that the scheduler knows. The object is taken for lost, replaced by the rule, and stopped.
-violates: healthy-run-spared
-job: { runs: 1h, rules: [{ on: lost, do: resubmit }] }
+name: A Find that leaves out a running object lets a job settle too soon
+about: Find must show all that the scheduler knows. The cancelled job seems to have left nothing, while it is still stopping.
+violates: settled-is-quiet
+world: { killWait: 4m }
 steps:
   - until: { state: running }
-  - wait: 1m
+  - cancel
   - fault: { call: find, is: omits }
-expect: { state: succeeded, submissions: 2, executions: 2 }
+  - until: { settled: true }
+  - expect: { live: 1 }

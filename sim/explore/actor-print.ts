@@ -11,7 +11,7 @@ import type { OpenCall } from '../invariants/ledger.js';
 import type { Fault } from '../scenario/scenario.js';
 import type { Actor, Flight, Stage, Witness } from '../world/actor.js';
 import { callCode, escalationCode, factCode, faultCode, resultCode } from '../world/codes.js';
-import { changesFor, isIdle } from '../world/idle.js';
+import { changesFor, isIdle, isIdleOrAsking } from '../world/idle.js';
 import type { Imprint } from '../world/imprint.js';
 import type { World } from '../world/world.js';
 import { printJob } from './job-print.js';
@@ -43,7 +43,7 @@ export function floorOf(world: World): Instant {
     }
     if (hasLooked(actor) || (actor.stage !== 'sleeping' && actor.changesAtStart === changesFor(world, actor)))
       floor = Math.min(floor, actor.passStart);
-    if (isIdle(world, actor)) floor = Math.min(floor, actor.idleSince);
+    if (isIdleOrAsking(world, actor)) floor = Math.min(floor, actor.idleSince);
   }
   return floor;
 }
@@ -69,7 +69,7 @@ export function printActor(world: World, actor: Actor, print: Imprint): void {
   print.time(actor.due);
   if (stage === 'down') return;
   print.time(actor.pausedUntil > world.now ? actor.pausedUntil : undefined);
-  if (idle) {
+  if (isIdleOrAsking(world, actor)) {
     print.time(actor.idleSince);
     hasher.word(actor.wakeSlides ? ~actor.passTook : actor.passTook);
   }
@@ -88,7 +88,7 @@ function printPass(world: World, actor: Actor, pass: Pass, print: Imprint): void
   const { hasher } = print;
   hasher.word(leaseCode(world, pass.lease));
   if (!hasLooked(actor)) {
-    if (isIdle(world, actor) && actor.stage === 'sleeping') print.due(pass.wake === 0 ? undefined : pass.wake);
+    if (isIdleOrAsking(world, actor) && actor.stage === 'sleeping') print.due(pass.wake === 0 ? undefined : pass.wake);
     return;
   }
   print.time(pass.findAt);

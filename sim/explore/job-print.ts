@@ -68,6 +68,7 @@ function printSubmission(job: Job, submission: Submission, print: Imprint): void
   const { hasher } = print;
   const { canonical, end, cessation } = submission;
   print.text(canonical);
+  hasher.word(submission.recoveryHolds);
   if (canonical === undefined) {
     hasher.word(
       submission.attempts ^ (submission.busy << 10) ^ (submission.refused << 20) ^ (submission.abandoned ? 1 << 30 : 0),
@@ -93,6 +94,7 @@ function printRecorded(job: Job, object: RecordedObject, print: Imprint): void {
       (object.retired ? 4 : 0) |
       (object.verifiedStopped ? 8 : 0) |
       (object.fencedAt === undefined ? 0 : 16) |
+      (object.lost ? 1 << 31 : 0) |
       ((object.restarts << 5) ^ (object.restartsExpected << 14) ^ ((object.unexpectedRestart ?? 0) << 22)),
   );
   if (object.seen) print.object(object.seen);

@@ -136,7 +136,9 @@ export function menuFor({ store, settings }: World): Item[] {
       ({ ledger }) => ledger.submission > 0 && ledger.canonical === undefined && !ledger.abandoned,
     ),
 
-    ...endsFor(plan.rules).map((end) => cluster(end)),
+    ...endsFor(plan.rules).map((end) =>
+      cluster(end, ({ scheduler }) => scheduler.objects.some(({ state }) => state === 'running')),
+    ),
     cluster({ kind: 'lose-node' }),
     cluster({ kind: 'restore-node' }),
     cluster({ kind: 'power-off-node' }),

@@ -1,6 +1,7 @@
 import { REPLY_TIMEOUT } from '../../src/drive/driver.js';
 import { deadlineOf, type PortRequest } from '../../src/drive/requests.js';
 import { END_CAUSES } from '../../src/objects.js';
+import { leaseDuration } from '../../src/supervise/pass.js';
 import { type Duration, HOUR, MINUTE, SECOND } from '../../src/time.js';
 import type { Disturbance, Fault, FaultKind } from '../scenario/scenario.js';
 import { nextDeadline } from '../world/idle.js';
@@ -175,7 +176,11 @@ export function drawPause(dice: Dice, world: World): Disturbance {
   const untilDeadline = nextDeadline(world, now) - now;
   // Waking just after a deadline has passed, or a lease has lapsed, is the most delicate.
   const aim =
-    untilDeadline < 10 * MINUTE && dice.chance(0.6) ? untilDeadline : dice.chance(0.3) ? settings.lease : undefined;
+    untilDeadline < 10 * MINUTE && dice.chance(0.6)
+      ? untilDeadline
+      : dice.chance(0.3)
+        ? leaseDuration(settings)
+        : undefined;
   const length =
     aim === undefined
       ? dice.span(5 * SECOND, 15 * MINUTE)

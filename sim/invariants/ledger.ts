@@ -171,6 +171,7 @@ export class Ledger {
     notes.givenUp = false;
     if (object.ref !== this.canonical) return;
     this.recoveryHold = undefined;
+    this.toldOfRecoveryHold = false;
     this.owed = false;
   }
 

@@ -12,6 +12,14 @@ const withLatest = ({ job: { latest } }: Turn, changes: Partial<Submission>) => 
 });
 const notCancelled = () => ({ job: { cancelledAt: undefined } });
 const noRequeues = () => ({ job: { requeuesExpire: undefined } });
+const onlyLatestObjects = ({ job, objects }: Turn) => ({
+  objects: objects.filter(({ submission }) => submission === job.latest?.number),
+});
+const withoutOlderHolds = ({ job, objects }: Turn) => ({
+  objects: objects.map((object) =>
+    object.holdInstance === job.backendHold?.instance ? object : { ...object, holdInstance: undefined },
+  ),
+});
 const never = () => {};
 
 const OF_SUBMISSIONS: Record<string, Mutant> = {
@@ -51,10 +59,16 @@ const OF_SUBMISSIONS: Record<string, Mutant> = {
 const OF_THE_GATE: Record<string, Mutant> = {
   'open-ignores-earlier-submission': blindRule(
     'open',
-    "opens while an earlier submission's object lives",
-    ({ job, objects }) => ({
-      objects: objects.filter(({ submission }) => submission === job.latest?.number),
+    "opens without a look at the earlier submission's object",
+    (turn) => ({
+      ...onlyLatestObjects(turn),
+      ...noRequeues(),
     }),
+  ),
+  'open-ignores-earlier-object': blindRule(
+    'open',
+    "opens while an earlier submission's object lives",
+    onlyLatestObjects,
   ),
   'open-ignores-duplicates': blindRule('open', 'opens while a duplicate lives', ({ job, objects }) => ({
     objects: objects.filter(({ submission, ref }) => submission !== job.latest?.number || ref === job.latest.canonical),
@@ -96,17 +110,21 @@ const OF_CALLS: Record<string, Mutant> = {
   })),
   'hold-ignores-earlier-instance': blindRule(
     'placeBackendHold',
+    'places a hold without a look at the one before it',
+    (turn) => ({
+      ...withoutCalls('hold', 'release')(turn),
+      ...withoutOlderHolds(turn),
+    }),
+  ),
+  'hold-ignores-call-in-flight': blindRule(
+    'placeBackendHold',
     "places a hold while an older one's call could land",
     withoutCalls('hold', 'release'),
   ),
   'hold-before-release': blindRule(
     'placeBackendHold',
     'places a hold on an object that still carries an older one',
-    ({ job, objects }) => ({
-      objects: objects.map((object) =>
-        object.holdInstance === job.backendHold?.instance ? object : { ...object, holdInstance: undefined },
-      ),
-    }),
+    withoutOlderHolds,
   ),
   'release-ignores-release': blindRule(
     'releaseHold',

@@ -2,11 +2,10 @@ import { CancelStopError } from '../../src/errors.js';
 import { type Next, next } from '../../src/next/next.js';
 import { Operator, Stopper } from '../../src/operate/operator.js';
 import type { CancelReceipt, StopReceipt } from '../../src/operate/receipt.js';
-import { pollInterval } from '../../src/supervise/pass.js';
 import { Supervisor } from '../../src/supervise/supervisor.js';
 import type { Instant } from '../../src/time.js';
 import type { PersonsStep, SupervisorStep } from '../scenario/scenario.js';
-import { JOB_ID, passSettings } from '../world/create.js';
+import { JOB_ID } from '../world/create.js';
 import { NEVER } from '../world/true-object.js';
 import { type Company, Player } from './player.js';
 
@@ -73,7 +72,7 @@ export class Cast {
     const { timeline } = stage;
     const name = `supervisor ${index + 1}`;
     const skew = settings.skew[index] ?? 0;
-    const poll = pollInterval(passSettings(settings, name));
+    const { poll } = settings;
     const watchedNext: Next = (job, discovery, now) => {
       const steps = next(job, discovery, now);
       const last = steps.at(-1);

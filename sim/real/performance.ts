@@ -3,6 +3,7 @@ import { RefusedError } from '../../src/errors.js';
 import { isLive } from '../../src/objects.js';
 import { chainOf } from '../../src/record/collections.js';
 import { summarize } from '../../src/status/project.js';
+import { leaseDuration } from '../../src/supervise/pass.js';
 import type { Instant } from '../../src/time.js';
 import { describeAnchor, isAt } from '../scenario/anchor.js';
 import { describeMismatches, type Look, mismatchesOf, unexpectedAnswer } from '../scenario/expect.js';
@@ -99,7 +100,8 @@ export class Performance {
   private async step(horizon: Instant): Promise<boolean> {
     const { timeline, cast } = this;
     const { stage, settings } = this.company;
-    const isIdle = timeline.first?.isPoll && timeline.now > timeline.changedAt + settings.lease + settings.poll;
+    const isIdle =
+      timeline.first?.isPoll && timeline.now > timeline.changedAt + leaseDuration(settings) + settings.poll;
     if (isIdle) {
       const wake = cast.wake > timeline.now ? cast.wake : NEVER;
       const news = Math.min(timeline.firstBesidesPolls, stage.first?.at ?? NEVER, wake, horizon);
@@ -121,7 +123,7 @@ export class Performance {
     const { store, settings } = this.company;
     const owner = await store.owner(JOB_ID);
     this.timeline.now = Math.max(this.timeline.now, to);
-    if (owner !== undefined) await store.acquire(JOB_ID, owner, settings.lease);
+    if (owner !== undefined) await store.acquire(JOB_ID, owner, leaseDuration(settings));
   }
 
   private async untilEvent(anchor: Anchor, from: number): Played {

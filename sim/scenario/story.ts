@@ -25,12 +25,12 @@ export interface Setback {
   readonly mismatches?: readonly Mismatch[];
 }
 
-/** No story takes more events than this: about a year of polls that all fail. */
-export const MOST_EVENTS = 20_000_000;
+/** No story takes more events than this: months of polls that all fail. Their trace still fits in memory. */
+export const MOST_EVENTS = 5_000_000;
 
 /** Plays a scenario's steps on a world. */
 export class Story {
-  /** The events of a person's step from its commit on, which an `until` straight after it counts. */
+  /** The events of a person's step from its commit on, which the `until` steps after it count. */
   private sinceCommit: Mark[] = [];
 
   constructor(
@@ -44,9 +44,8 @@ export class Story {
   }
 
   play(step: ScenarioStep): Setback | undefined {
-    const { sinceCommit } = this;
-    if (sinceCommit.length > 0 && step.kind !== 'expect') this.sinceCommit = [];
-    return this.take(step, sinceCommit) ?? this.limitReached();
+    if (this.sinceCommit.length > 0 && !looksBack(step)) this.sinceCommit = [];
+    return this.take(step) ?? this.limitReached();
   }
 
   /** Plays steps up to the first that does not go as it says. */
@@ -74,7 +73,7 @@ export class Story {
     return mismatches.length > 0 ? { kind: 'expect', message: describeMismatches(mismatches), mismatches } : undefined;
   }
 
-  private take(step: ScenarioStep, sinceCommit: readonly Mark[]): Setback | undefined {
+  private take(step: ScenarioStep): Setback | undefined {
     switch (step.kind) {
       case 'wait': {
         const horizon = this.world.now + step.for;
@@ -83,7 +82,7 @@ export class Story {
         return undefined;
       }
       case 'until':
-        return step.anchor ? this.untilEvent(step.anchor, sinceCommit) : this.untilTrue(step.expect);
+        return step.anchor ? this.untilEvent(step.anchor) : this.untilTrue(step.expect);
       case 'expect':
         return this.expect(step.expect);
       default:
@@ -102,9 +101,10 @@ export class Story {
     return this.world.now > LONGEST_STORY ? TOO_LONG : undefined;
   }
 
-  private untilEvent(anchor: Anchor, sinceCommit: readonly Mark[]): Setback | undefined {
+  private untilEvent(anchor: Anchor): Setback | undefined {
     const { world } = this;
-    let left = (anchor.nth ?? 1) - sinceCommit.filter((mark) => isAt(anchor, mark)).length;
+    let left = anchor.nth ?? 1;
+    while (left > 0 && this.sinceCommit.length > 0) if (isAt(anchor, this.sinceCommit.shift() as Mark)) left--;
     for (; left > 0; left--) {
       // The event may be one of an idle poll, which would otherwise be skipped.
       world.stir();
@@ -158,6 +158,12 @@ export class Story {
     const message = unexpectedAnswer(step, reason);
     return message === undefined ? undefined : { kind: 'step', message };
   }
+}
+
+/** A fault on the stop by name is for the next one, not the operation's own, and so is an `until` after that. */
+function looksBack(step: ScenarioStep): boolean {
+  if (step.kind === 'fault') return step.call !== 'stop-job';
+  return step.kind === 'expect' || (step.kind === 'until' && step.anchor !== undefined);
 }
 
 const TOO_LONG: Setback = { kind: 'limit', message: `the story runs past ${formatDuration(LONGEST_STORY)}` };

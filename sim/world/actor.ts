@@ -69,7 +69,9 @@ export class Actor implements Witness {
   passTook: Duration = 0;
   /** The world's count of changes when a pass last ended without one. */
   idleAt = -1;
-  /** When that pass began. */
+  /** The world's count of news when a pass last ended with none, though it may have been told "not ceased". */
+  askingAt = -1;
+  /** When the last pass of either kind began. */
   idleSince: Instant = 0;
   /** With no Requeuer, `next` asks at every pass for a call that is never made, and counts its expiry in the wake. */
   wakeSlides = false;
@@ -112,6 +114,7 @@ export class Actor implements Witness {
     copy.newsAtStart = this.newsAtStart;
     copy.passTook = this.passTook;
     copy.idleAt = this.idleAt;
+    copy.askingAt = this.askingAt;
     copy.idleSince = this.idleSince;
     copy.wakeSlides = this.wakeSlides;
     return copy;

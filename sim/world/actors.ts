@@ -30,6 +30,7 @@ export function addPerson(world: World, order: Order): Actor {
 
 export function startSupervisor(world: World, actor: Actor): void {
   actor.idleAt = -1;
+  actor.askingAt = -1;
   proceed(world, actor, beginPass((actor.machine as Pass).settings));
 }
 
@@ -93,6 +94,10 @@ function proceed(world: World, actor: Actor, pass: Pass): void {
     actor.stage = 'sleeping';
     actor.due = Math.max(world.now, request.until - actor.skew);
     actor.decision = undefined;
+    if (actor.newsAtStart === world.news) {
+      actor.askingAt = world.news;
+      actor.idleSince = actor.passStart;
+    }
     if (actor.changesAtStart !== changesFor(world, actor)) return;
     actor.idleSince = actor.passStart;
     if (actor.idleAt === changesFor(world, actor)) return;

@@ -72,6 +72,7 @@ function headerOf({ store, now }: World, spec: SubmittedSpec = 'same'): Header {
 
 const NOT_RUNNING = 'no execution is running';
 const isRunning = (object: TrueObject) => object.state === 'running';
+const hasProcess = (object: TrueObject) => object.completesAt !== undefined;
 const isOnHealthyNode = (object: TrueObject) => object.isExecuting && object.nodeLostAt === undefined;
 const takesChanges = (object: TrueObject) => !object.isEnding;
 const lostNode = ({ scheduler }: World) => scheduler.unreachable.at(-1);
@@ -95,7 +96,7 @@ const DEFINITIONS: { readonly [Kind in DisturbanceKind]: Definition<StepOfKind<K
   submit: anyTime((world, { spec }) => addPerson(world, { kind: 'submit', header: headerOf(world, spec) })),
   'emergency-stop': byPerson(() => ({ kind: 'emergency-stop' })),
 
-  end: onObject(NOT_RUNNING, isRunning, ({ scheduler, now }, object, { cause, exitCode }) => {
+  end: onObject(NOT_RUNNING, hasProcess, ({ scheduler, now }, object, { cause, exitCode }) => {
     const usualCode = cause === 'completed' ? 0 : cause === 'failed' ? 1 : undefined;
     scheduler.endProcess(object, cause === 'lost' ? 'killed' : cause, exitCode ?? usualCode, now);
     if (cause === 'lost') scheduler.remove((each) => each === object);

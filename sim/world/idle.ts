@@ -1,6 +1,6 @@
 import { NOTHING_DUE } from '../../src/next/steps.js';
 import { lookUp } from '../../src/record/collections.js';
-import { type Pass, pollInterval } from '../../src/supervise/pass.js';
+import { leaseDuration, type Pass } from '../../src/supervise/pass.js';
 import { CALL_DEADLINE, CESSATION_INTERVAL, type Duration, type Instant } from '../../src/time.js';
 import type { Actor } from './actor.js';
 import { NEVER } from './true-object.js';
@@ -11,9 +11,9 @@ import type { World } from './world.js';
 
 /** Skips the idle polls before `horizon`. Returns false if nothing but idle polling remains. */
 export function skipIdlePolls(world: World, horizon: Instant): boolean {
-  let until = Math.min(horizon, nextRealEvent(world));
+  let until = Math.min(horizon, nextRealEvent(world, isIdle));
   const asksAt = nextCessationAsking(world);
-  if (until === NEVER && (asksAt === NEVER || world.futileAt === world.news)) return false;
+  if (until === NEVER && asksAt === NEVER) return false;
   if (!world.skipsIdlePolls) return true;
   until = Math.min(until, asksAt);
   for (const actor of world.actors) {
@@ -41,6 +41,15 @@ export function isIdle(world: World, actor: Actor): boolean {
   return actor.idleAt === changesFor(world, actor) && actor.pausedUntil <= actor.idleSince;
 }
 
+/** Asking whether a process has ceased goes on for as long as the answer is no, so alone it counts as rest. */
+export function onlyAsksInVain(world: World): boolean {
+  return world.futileAt === world.news && nextRealEvent(world, isIdleOrAsking) === NEVER;
+}
+
+export function isIdleOrAsking(world: World, actor: Actor): boolean {
+  return isIdle(world, actor) || (actor.askingAt === world.news && actor.pausedUntil <= actor.idleSince);
+}
+
 /** The world's count of the changes that this supervisor's passes can see. */
 export function changesFor(world: World, actor: Actor): number {
   return isStandingBy(actor) ? world.leaseChanges : world.changes;
@@ -53,7 +62,7 @@ export function wakeOf({ machine, skew, wakeSlides }: Actor): Instant {
 }
 
 function periodOf(actor: Actor): Duration {
-  return actor.passTook + pollInterval((actor.machine as Pass).settings);
+  return actor.passTook + (actor.machine as Pass).settings.poll;
 }
 
 function passesBefore(actor: Actor, until: Instant): number {
@@ -70,17 +79,17 @@ function skip(world: World, actor: Actor, passes: number): void {
   world.skipped = true;
   const { holder, epoch } = store.ownership;
   if (holder === actor.name)
-    store.ownership = { holder, epoch, expires: actor.idleSince + settings.latency + settings.lease };
+    store.ownership = { holder, epoch, expires: actor.idleSince + settings.latency + leaseDuration(settings) };
 }
 
-function nextRealEvent(world: World): Instant {
+function nextRealEvent(world: World, repeats: typeof isIdle): Instant {
   let at = world.scheduler.due;
   for (const stray of world.strays) at = Math.min(at, stray.landsAt);
   for (const actor of world.actors) {
-    if (!isIdle(world, actor)) {
+    if (!repeats(world, actor)) {
       at = Math.min(at, actor.nextAt ?? NEVER);
     } else if (isStandingBy(actor)) {
-      at = Math.min(at, after(actor.idleSince, leaseLapses(world), NEVER));
+      at = Math.min(at, after(actor.idleSince, leaseLapses(world, repeats), NEVER));
     } else {
       at = Math.min(at, wakeOf(actor), nextDeadline(world, actor.idleSince + actor.skew) - actor.skew);
     }
@@ -93,15 +102,14 @@ export function isStandingBy({ machine, isPerson }: Actor): boolean {
 }
 
 /** When the lease runs out, unless idle polls keep renewing it. */
-export function leaseLapses(world: World): Instant | undefined {
+export function leaseLapses(world: World, repeats = isIdleOrAsking): Instant | undefined {
   const { holder, expires } = world.store.ownership;
   const isRenewed = world.actors.some(
-    (actor) => actor.name === holder && isIdle(world, actor) && periodOf(actor) < world.settings.lease,
+    (actor) => actor.name === holder && repeats(world, actor) && periodOf(actor) < leaseDuration(world.settings),
   );
   return holder === undefined || isRenewed ? undefined : expires;
 }
 
-/** Asking whether a process has ceased goes on for as long as the answer is no, so alone it counts as idle. */
 function nextCessationAsking(world: World): Instant {
   const { recoveryHold, latest } = world.store.job;
   if (!recoveryHold?.awaitsCessation || !latest?.cessation) return NEVER;

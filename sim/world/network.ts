@@ -159,8 +159,7 @@ function written(
   }
   world.watch(world.harness.watchers.commit[code], fact, flight);
   world.ledger.written(fact, world);
-  const isFutile = fact.kind === 'cessation' && !fact.ceased && sender?.newsAtStart === world.news;
-  if (isFutile) world.noteFutileAsking();
+  if (fact.kind === 'cessation' && !fact.ceased) world.noteNotCeased(sender?.newsAtStart === world.news);
   else world.noteChange();
   if (!sender) return;
   sender.basis++;

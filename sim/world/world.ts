@@ -11,7 +11,7 @@ import { takeReply, wake } from './actors.js';
 import { happeningCode, resultCode } from './codes.js';
 import type { Harness } from './harness.js';
 import type { Watcher } from './hooks.js';
-import { isIdle, skipIdlePolls } from './idle.js';
+import { isIdle, onlyAsksInVain, skipIdlePolls } from './idle.js';
 import type { Imprint } from './imprint.js';
 import { type ArmedFault, land, send } from './network.js';
 import type { Scheduler } from './scheduler.js';
@@ -111,7 +111,9 @@ export class World {
   step(horizon: Instant = NEVER, selected: Instant = this.select()): boolean {
     if (this.halted) return false;
     let at = selected;
-    if (this.nextActor?.stage === 'sleeping' && at <= horizon && isIdle(this, this.nextActor)) {
+    const sleeper = this.nextActor?.stage === 'sleeping' ? this.nextActor : undefined;
+    if (sleeper && horizon === NEVER && onlyAsksInVain(this)) return false;
+    if (sleeper && at <= horizon && isIdle(this, sleeper)) {
       if (!skipIdlePolls(this, horizon)) return false;
       at = this.select();
     }
@@ -181,9 +183,10 @@ export class World {
     this.news++;
   }
 
-  noteFutileAsking(): void {
+  /** To be told "not ceased" is no news. If the answer is `current`, asking again is futile until there is some. */
+  noteNotCeased(current: boolean): void {
     this.changes++;
-    this.futileAt = this.news;
+    if (current) this.futileAt = this.news;
   }
 
   /** Something came from outside, so each supervisor's next pass is a real one. */

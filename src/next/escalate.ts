@@ -19,8 +19,10 @@ export function escalate(turn: Turn): void {
   }
   if (recoveryHold) {
     const kind = recoveryHold.rule === undefined ? 'lost' : 'recovery-hold';
-    raise(turn, kind, latestSubject(job), `${recoveryHold.reason}; resubmit or cancel the job`);
-    if (recoveryHold.until <= now) raiseOverdue(turn, latestSubject(job), recoveryHold);
+    const nth = job.latest?.recoveryHolds;
+    const subject = nth === 1 ? latestSubject(job) : `${latestSubject(job)}, recovery hold ${nth}`;
+    raise(turn, kind, subject, `${recoveryHold.reason}; resubmit or cancel the job`);
+    if (recoveryHold.until <= now) raiseOverdue(turn, subject, recoveryHold);
   }
   if (backendHold && backendHold.until <= now) raiseOverdue(turn, `hold ${backendHold.instance}`, backendHold);
   for (const object of turn.objects) escalateObject(turn, object);

@@ -1,4 +1,4 @@
-import { isOursAndLive, type SchedulerObject } from '../objects.js';
+import { isOursAndLive, type SchedulerObject, shown } from '../objects.js';
 import { lookUp } from '../record/collections.js';
 import { isTerminal, type Job, requeuesHaveExpired } from '../record/job.js';
 import type { StepOf } from './steps.js';
@@ -7,15 +7,20 @@ import { ask, isRetired, type Turn } from './turn.js';
 
 export function retire(turn: Turn): void {
   for (const object of turn.objects) {
-    if (isOursAndLive(object) && isSurplus(turn.job, object) && !isRetired(turn.job, object.ref)) {
+    if (isOursAndLive(object) && isSurplus(turn, object) && !isRetired(turn.job, object.ref)) {
       ask(turn, { kind: 'retire', ref: object.ref });
     }
   }
 }
 
-function isSurplus(job: Job, object: SchedulerObject): boolean {
-  // Live again after its recorded end: a late requeue revived it. A loss is taken back instead.
-  if (object.ref === job.latest?.canonical) return job.latest.end !== undefined && job.latest.end.cause !== 'lost';
+function isSurplus({ job, objects }: Turn, object: SchedulerObject): boolean {
+  const { latest } = job;
+  // One that was only taken for lost is healthy. It runs on, unless a successor has left its gate meanwhile.
+  if (lookUp(job.objects, object.ref)?.lost) {
+    return object.ref !== latest?.canonical && (shown(objects, latest?.canonical)?.state ?? 'gated') !== 'gated';
+  }
+  // Live again after its recorded end: a late requeue revived it.
+  if (object.ref === latest?.canonical) return latest.end !== undefined;
   return object.submission !== openSubmission(job)?.number;
 }
 

@@ -79,6 +79,7 @@ export function draftLatest(job: Draft<Job>, old: Submission | undefined): Draft
     abandoned: old?.abandoned ?? false,
     end: old?.end,
     cessation: old?.cessation,
+    recoveryHolds: old?.recoveryHolds ?? 0,
     resubmittedFrom: old?.resubmittedFrom,
   };
   job.latest = submission;
@@ -94,6 +95,7 @@ export function draftObject(job: Draft<Job>, ref: Ref): Draft<RecordedObject> {
     seenAt: old?.seenAt,
     foreign: old?.foreign ?? false,
     retired: old?.retired ?? false,
+    lost: old?.lost ?? false,
     verifiedStopped: old?.verifiedStopped ?? false,
     nodeLostAt: old?.nodeLostAt,
     fencedAt: old?.fencedAt,

@@ -16,6 +16,7 @@ export function foldHoldPlaced(job: Draft<Job>, fact: FactOf<'hold-placed'>): vo
     return;
   }
   job.recoveryHold = fact.hold;
+  draftLatest(job, job.latest).recoveryHolds++;
   recordAbsence(job, fact.hold.cause, fact.findAt);
   // A hold that stands in for a resubmit rule leaves the firing to the resubmission.
   if (!fact.hold.awaitsCessation) countFiring(job, fact.hold.rule);

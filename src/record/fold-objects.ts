@@ -21,7 +21,7 @@ export function foldObserve(job: Draft<Job>, { object, findAt }: FactOf<'observe
   trackNode(job, recorded, object, findAt);
   trackRestarts(job, recorded, object, findAt);
   if (job.latest?.canonical !== object.ref) return;
-  if (job.latest.end?.cause === 'lost') takeBackLoss(job);
+  if (recorded.lost) takeBackLoss(job, recorded);
   recordEnd(job, recorded);
 }
 
@@ -41,6 +41,7 @@ export function recordAbsence(job: Draft<Job>, cause: EndCause, findAt: Instant)
   if (latest?.canonical === undefined || latest.end) return;
   draftLatest(job, latest).end = { cause, exitCode: undefined, at: findAt, provenDead: false };
   const recorded = draftObject(job, latest.canonical);
+  recorded.lost = cause === 'lost';
   recorded.seen = undefined;
   recorded.seenAt = findAt;
 }
@@ -72,7 +73,8 @@ function recordEnd(job: Draft<Job>, recorded: RecordedObject | undefined): void 
   draftLatest(job, job.latest).end = { cause, exitCode, at: recorded.seenAt as Instant, provenDead };
 }
 
-function takeBackLoss(job: Draft<Job>): void {
+function takeBackLoss(job: Draft<Job>, recorded: Draft<RecordedObject>): void {
+  recorded.lost = false;
   const latest = draftLatest(job, job.latest);
   latest.end = undefined;
   latest.cessation = undefined;

@@ -29,6 +29,8 @@ export interface Submission {
   readonly abandoned: boolean;
   readonly end: End | undefined;
   readonly cessation: { readonly askedAt: Instant; readonly ceased: boolean } | undefined;
+  /** More than one only if its object was taken for lost, and then seen again. */
+  readonly recoveryHolds: number;
   /** The recovery hold that a person resubmitted out of. */
   readonly resubmittedFrom: RecoveryHold | undefined;
 }
@@ -47,6 +49,8 @@ export interface RecordedObject {
   readonly seenAt: Instant | undefined;
   readonly foreign: boolean;
   readonly retired: boolean;
+  /** It was canonical when a decision took it for lost, and has not been taken back. */
+  readonly lost: boolean;
   readonly verifiedStopped: boolean;
   readonly nodeLostAt: Instant | undefined;
   readonly fencedAt: Instant | undefined;

@@ -6,7 +6,7 @@ import type { Lease } from '../ports.js';
 import type { Draft } from '../record/draft.js';
 import { type Fact, isEvidence } from '../record/facts.js';
 import type { Job } from '../record/job.js';
-import type { Duration, Instant } from '../time.js';
+import { type Duration, type Instant, SECOND } from '../time.js';
 import { type Agenda, agendaFor, type Capabilities, evidenceOf, labelTask } from './agenda.js';
 
 export interface PassSettings extends Capabilities {
@@ -36,12 +36,15 @@ export interface Pass {
   readonly callFailed: boolean;
 }
 
+const RENEWAL_MARGIN = 5 * SECOND;
 const FIND = { kind: 'find' } as const;
 
 export function beginPass(settings: PassSettings, lease?: Lease): Pass {
   return {
     settings,
-    request: settings.owner ? { kind: 'acquire', holder: settings.name, duration: settings.lease } : read(settings),
+    request: settings.owner
+      ? { kind: 'acquire', holder: settings.name, duration: leaseDuration(settings) }
+      : read(settings),
     lease,
     job: undefined,
     findAt: 0,
@@ -165,15 +168,15 @@ function proceed(pass: Draft<Pass>, now: Instant): Pass {
 }
 
 function sleep(pass: Draft<Pass>, now: Instant): Pass {
-  const poll = now + pollInterval(pass.settings);
+  const poll = now + pass.settings.poll;
   pass.agenda = undefined;
   pass.recommit = undefined;
   return send(pass, { kind: 'sleep', until: pass.wake === NOTHING_DUE ? poll : Math.min(pass.wake, poll) });
 }
 
-/** Each pass renews the lease, so none may be further off than half of it. */
-export function pollInterval({ owner, poll, lease }: PassSettings): Duration {
-  return owner ? Math.min(poll, Math.ceil(lease / 2)) : poll;
+/** Only a pass renews the lease, so one that would not outlast a sleep is taken for a poll longer. */
+export function leaseDuration({ poll, lease }: Pick<PassSettings, 'poll' | 'lease'>): Duration {
+  return lease >= poll + RENEWAL_MARGIN ? lease : lease + poll;
 }
 
 function read({ job }: PassSettings): StoreRequest {

@@ -93,8 +93,19 @@ describe('a lost object', () => {
   test("seen again before a person's resubmit is authorized, carries on", () => {
     expect(running().pass().person('resubmit').kinds([object()])).toEqual(['observe', 'wait']);
   });
-  test('seen again after a successor is authorized, is retired and stopped', () => {
-    expect(running(resubmitOn('lost')).pass().asks('stop', [object()])).toMatchObject([{ detail: 'retired' }]);
+  test('seen again after a successor is authorized, runs on while the successor waits at its gate', () => {
+    const successor = object({ ref: 'o2', submission: 2, state: 'gated' });
+    expect(running(resubmitOn('lost')).pass().kinds([object(), successor])).toEqual([
+      'observe',
+      'observe',
+      'canonical',
+      'wait',
+    ]);
+  });
+  test('seen again after its successor has left the gate, is retired and stopped', () => {
+    const successor = object({ ref: 'o2', submission: 2 });
+    const stops = running(resubmitOn('lost')).pass().asks('stop', [object(), successor]);
+    expect(stops).toMatchObject([{ ref: 'o1', detail: 'retired' }]);
   });
   test("is resubmitted with no regard to the rule's back-off", () => {
     expect(running(resubmitOn('lost', { after: HOUR })).asks('authorize')).toMatchObject([{ cause: 'lost' }]);

@@ -152,11 +152,12 @@ describe('ownership', () => {
     expect(await rig.poll()).toEqual([]);
     expect(await rig.poll()).toContain('open()');
   });
-  test('the lease is renewed in time however long the poll, and is released once the job settles', async () => {
+  test('the lease outlasts a sleep however long the poll, and is released once the job settles', async () => {
     const rig = await supervised({}, { poll: 10 * MINUTE, lease: 20_000 });
-    await tick(MINUTE + 5000);
+    await tick(10 * MINUTE - 1);
     expect(await rig.store.owner('job')).toBe('first');
     await rig.sees(ended('completed'));
+    await tick(10 * MINUTE);
     expect(await rig.store.owner('job')).toBeUndefined();
   });
   test("a displaced supervisor's run ends, and leaves the new lease alone", async () => {

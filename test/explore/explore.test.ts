@@ -31,6 +31,7 @@ const DEEP = {
   'one-refusal-fails': [2, ['fault:start']],
   'revived-not-retired': [3, ['requeue', 'fault:requeue', 'end'], 'hold-rule'],
   'open-ignores-earlier-submission': [2, ['pause', 'abandon']],
+  'open-ignores-earlier-object': [2, ['pause', 'abandon']],
   'open-ignores-duplicates': [2, ['fault:start', 'pause']],
   'open-ignores-requeue-expiry': [3, ['requeue', 'fault:requeue', 'end']],
   'restore-ignores-requeue': [2, ['requeue', 'fault:requeue']],
@@ -39,7 +40,8 @@ const DEEP = {
   'restore-on-stale-find': [3, ['requeue', 'fault:requeue', 'pause']],
   'never-restore': [2, ['set-requeue-bit', 'hold']],
   'expires-without-call-bound': [2, ['requeue', 'fault:requeue']],
-  'hold-ignores-earlier-instance': [3, ['hold', 'fault:hold']],
+  'hold-ignores-earlier-instance': [3, ['hold', 'release']],
+  'hold-ignores-call-in-flight': [3, ['hold', 'fault:hold']],
   'hold-before-release': [3, ['hold', 'release']],
   'release-ignores-release': [3, ['hold', 'release', 'fault:release']],
   'never-release': [2, ['hold', 'release']],
@@ -89,7 +91,10 @@ describe('the reduced search agrees with the unreduced', () => {
 
   test.each([
     [{ disturbances: 1, configurations: ['shared-checkpoint', 'no-leases'] }, EVERY],
-    ...EVERY.map((reduction) => [{ disturbances: 1, configurations: ['resubmit'] }, [reduction]]),
+    ...EVERY.map((reduction) => [
+      { disturbances: 2, configurations: ['resubmit'], only: ['outage', 'cancel'] },
+      [reduction],
+    ]),
     [
       {
         disturbances: 2,
