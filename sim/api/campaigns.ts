@@ -1,4 +1,4 @@
-import { NO_MUTANT } from '../campaign/commands.js';
+import { mutantOf } from '../campaign/commands.js';
 import type { FuzzOptions, FuzzResult } from '../campaign/fuzz.js';
 import { checkWhole } from '../campaign/seeds.js';
 import { withMutant } from '../campaign/stories.js';
@@ -21,7 +21,9 @@ export async function fuzz(options: FuzzOptions = {}): Promise<FuzzResult> {
 
 /** What `dispatch-sim check` does. */
 export async function explore(options: ExploreOptions): Promise<Exploration> {
-  return (await import('../explore/explore.js')).explore(withCheckedStart(options));
+  const { from, mutant } = withCheckedStart(options);
+  const start = { from: from && withMutant(from, mutant), mutant: mutantOf(mutant, from) };
+  return (await import('../explore/explore.js')).explore({ ...options, ...start });
 }
 
 /** A campaign takes no notice of `violates`, which may name an invariant of a module that is not loaded yet. */
@@ -36,7 +38,7 @@ export function scenarioOfSeed(seed: number, options: CoreOptions = {}): Scenari
   checkOptions(options);
   checkWhole('seed', seed, 0);
   const { setup, mutant } = options;
-  const harness = sharedHarness(setup, mutant === NO_MUTANT ? undefined : mutant);
+  const harness = sharedHarness(setup, mutantOf(mutant));
   return vouched(
     withMutant(
       guarded(setup, harness, () => retell(seed, harness)),

@@ -4,6 +4,14 @@ import { shellWord } from '../report/layout.js';
 /** In place of a mutant's name: the core as it is, whatever a story says. */
 export const NO_MUTANT = 'none';
 
+/** The mutant that is put into the core: the one asked for, or else the story's own. */
+export function mutantOf(
+  asked: string | undefined,
+  story?: { readonly mutant?: string | undefined },
+): string | undefined {
+  return asked === NO_MUTANT ? undefined : (asked ?? story?.mutant);
+}
+
 /** What a run depends on, besides its seed or its story. */
 export interface Circumstances {
   readonly mutant?: string | undefined;

@@ -8,6 +8,7 @@ import type { Duration } from '../../src/time.js';
 import type { Scenario } from '../scenario/scenario.js';
 import type { Setup } from '../setup.js';
 import { endsCampaign } from './batch.js';
+import { mutantOf } from './commands.js';
 import type { KeepOptions, KeptFailure } from './keep.js';
 import { loadSetup, urlOf } from './load-setup.js';
 import {
@@ -34,7 +35,7 @@ export interface FuzzOptions extends Pick<KeepOptions, 'out' | 'fromFile' | 'col
   /** Threads that play, the calling one included. One for each core by default. */
   readonly workers?: number | undefined;
   readonly shard?: Shard | undefined;
-  /** In place of the one that `from` names. */
+  /** In place of the one that `from` names. `none` leaves that out. */
   readonly mutant?: string | undefined;
   /** A module's path or URL. The setup itself will do too, but keeps the campaign on the calling thread. */
   readonly setup?: Setup | string | URL | undefined;
@@ -94,7 +95,7 @@ export async function fuzz(options: FuzzOptions = {}): Promise<FuzzResult> {
   const failures = [];
   for (const finding of tally.failures) {
     const { keepFinding } = await import('./keep.js');
-    failures.push(keepFinding(finding, { ...options, mutant, setup, setupModule: module }));
+    failures.push(keepFinding(finding, { ...options, mutant: options.mutant ?? mutant, setup, setupModule: module }));
   }
   return { seed: seeds.first, ...tally, failures, seconds, workers, stopped, shard, campaign };
 }
@@ -111,7 +112,7 @@ export function campaignOf(options: FuzzOptions): Campaign {
     version: (createRequire(import.meta.url)('dispatch-sim/package.json') as { version: string }).version,
     seed: checkWhole('seed', seed, 0),
     runs: runs === undefined ? null : checkWhole('runs', runs, 1),
-    mutant: options.mutant ?? from?.mutant ?? null,
+    mutant: mutantOf(options.mutant, from) ?? null,
     scenario: from ? hashOf(JSON.stringify([from.job, from.world, from.steps])) : null,
     setup: module === undefined ? null : hashOfFile(fileURLToPath(urlOf(module))),
     keepGoing,

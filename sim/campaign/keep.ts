@@ -13,7 +13,7 @@ import { shrink } from '../shrink/shrink.js';
 import type { Harness } from '../world/harness.js';
 import type { World } from '../world/world.js';
 import { STORY_PLAYS } from './batch.js';
-import { argumentFor, type Circumstances, commandLine, flagsOf, replayCommand } from './commands.js';
+import { argumentFor, type Circumstances, commandLine, flagsOf, mutantOf, replayCommand } from './commands.js';
 import { catchingHangs, NO_HANG, takeEventWithin, withGuard } from './hangs.js';
 import { DETERMINISTIC } from './repeat.js';
 import { saveStory } from './save.js';
@@ -57,7 +57,7 @@ export function keepFinding(finding: Finding, options: KeepOptions): KeptFailure
   const { seed, invariant } = finding;
   if (invariant === DETERMINISTIC) return seedAlone(finding, options, 'A run that does not repeat has no story.');
   if (invariant === STORY_PLAYS) return seedAlone(finding, options, 'The run could not go on from there.');
-  const harness = createHarness({ setup: options.setup, mutant: options.mutant });
+  const harness = createHarness({ setup: options.setup, mutant: mutantOf(options.mutant) });
   try {
     const story = catchingHangs(harness, () => scenarioOfSeed(seed, harness, { from: options.from }));
     const kept = keepStory(story, { seed, invariant }, options);
@@ -73,7 +73,8 @@ export function keepStory(
   { seed, invariant: expected }: Partial<Finding>,
   options: KeepOptions,
 ): KeptFailure | undefined {
-  const { setup, mutant, out, color, setupModule } = options;
+  const { setup, out, color, setupModule } = options;
+  const mutant = mutantOf(options.mutant);
   const harness = createHarness({ setup, mutant });
   const play = (story: Scenario) => catchingHangs(harness, () => simulate(story, { harness, trace: true }));
   const whole = { job, world, steps };

@@ -6,7 +6,7 @@ import { reportFailure } from '../report/terminal.js';
 import type { Scenario } from '../scenario/scenario.js';
 import { type Failure, type Run, simulate } from '../scenario/simulate.js';
 import { type Setup, sharedHarness, vocabularyOf } from '../setup.js';
-import { NO_MUTANT, replayCommand } from './commands.js';
+import { mutantOf, NO_MUTANT, replayCommand } from './commands.js';
 import { catchingHangs, FIRST_PATIENCE, violationOf } from './hangs.js';
 
 export interface StoryOptions {
@@ -56,7 +56,7 @@ export function readStories(paths: readonly string[], setup?: Setup): ScenarioFi
 export function withMutant(scenario: Scenario, mutant: string | undefined): Scenario {
   if (mutant === undefined || mutant === scenario.mutant) return scenario;
   const violates = scenario.mutant === undefined ? scenario.violates : undefined;
-  return { ...scenario, mutant: mutant === NO_MUTANT ? undefined : mutant, violates };
+  return { ...scenario, mutant: mutantOf(mutant), violates };
 }
 
 export function playStory(scenario: Scenario, setup: Setup | undefined, trace: boolean): Run {

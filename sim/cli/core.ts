@@ -1,6 +1,6 @@
 import { UsageError } from '../../src/cli/program.js';
 import { speller, unknownWord } from '../../src/input/words.js';
-import { NO_MUTANT } from '../campaign/commands.js';
+import { mutantOf, NO_MUTANT } from '../campaign/commands.js';
 import { loadSetup } from '../campaign/load-setup.js';
 import type { StoryOptions } from '../campaign/stories.js';
 import type { ScenarioFile } from '../format/read.js';
@@ -42,6 +42,5 @@ export async function readStory(file: string, { setup, mutant }: StoryOptions): 
 /** What a command that explores starts from: a story if one is named, and a mutant if it or the flags name one. */
 export async function startOf(file: string | undefined, core: StoryOptions) {
   const from = file === undefined ? undefined : (await readStory(file, core)).scenario;
-  const mutant = from ? from.mutant : core.mutant === NO_MUTANT ? undefined : core.mutant;
-  return { from, fromFile: file, mutant };
+  return { from, mutant: mutantOf(core.mutant, from) };
 }

@@ -64,3 +64,15 @@ test('mutants gives the invariant that kills each, and ends with 1 if one surviv
     ],
   });
 });
+
+test("the command of an unsaved failure leaves out the story's mutant, as the campaign did", async () => {
+  const { json } = workspace({ 'story.yaml': 'mutant: never-retire\nsteps: [release]' });
+  const { campaign, failures } = await json('fuzz story.yaml --seed 1 --mutant none');
+  expect(campaign.mutant).toBeNull();
+  expect(failures[0].replay).toContain('replay 1 --scenario story.yaml --mutant none');
+});
+
+test('--regressions takes one file too', async () => {
+  const { json } = workspace({ 'story.yaml': 'steps: [cancel]' });
+  expect(await json('fuzz --runs 1 --regressions story.yaml')).toMatchObject({ regressions: { passed: 1 } });
+});

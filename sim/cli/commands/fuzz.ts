@@ -1,4 +1,4 @@
-import { readdirSync } from 'node:fs';
+import { readdirSync, statSync } from 'node:fs';
 import { UsageError } from '../../../src/cli/program.js';
 import { printable } from '../../../src/cli/text.js';
 import { accessing } from '../../../src/input/text.js';
@@ -27,18 +27,29 @@ interface FuzzFlags
 export async function fuzzCommand(flags: FuzzFlags): Promise<void> {
   if (flags.slurm && flags.shard) throw new UsageError('--slurm makes its own shards, so it takes no --shard');
   const core = await coreOf(flags);
-  const start = await startOf(flags.scenario, core);
+  const { from } = await startOf(flags.scenario, core);
   const { seed = randomSeed(), runs, time, workers, shard, keepGoing, outcomes, out, setup } = flags;
-  const options = { seed, runs, time, workers, shard, keepGoing, outcomes, out, setup, color: core.color, ...start };
+  const circumstances = { mutant: core.mutant, setupModule: setup, fromFile: flags.scenario };
+  const options = {
+    ...core,
+    ...circumstances,
+    seed,
+    runs,
+    time,
+    workers,
+    shard,
+    keepGoing,
+    outcomes,
+    out,
+    setup,
+    from,
+  };
   writeOutput(flags.junit);
   const regressions = flags.regressions === undefined ? undefined : await playSaved(flags.regressions, core);
   // Said first, so that the seed outlives a campaign that is killed.
   if (flags.seed === undefined) say(flags, `Fuzzing with --seed ${seed}`);
   const result = await (flags.slurm ? onSlurm(flags.slurm, flags, options) : here(options));
-  concludeCampaign(flags, result, {
-    regressions,
-    circumstances: { ...start, mutant: core.mutant, setupModule: setup },
-  });
+  concludeCampaign(flags, result, { regressions, circumstances });
 }
 
 function here(options: FuzzOptions): Promise<FuzzResult> {
@@ -71,8 +82,9 @@ async function onSlurm(shards: number, flags: FuzzFlags, { seed }: FuzzOptions):
 }
 
 /** A folder in which nothing has been saved yet is no error. */
-async function playSaved(folder: string, core: StoryOptions): Promise<StoryResult[]> {
-  if (accessing(folder, () => readdirSync(folder)).every((name) => name.startsWith('.'))) return [];
+async function playSaved(path: string, core: StoryOptions): Promise<StoryResult[]> {
+  const isEmpty = () => statSync(path).isDirectory() && readdirSync(path).every((name) => name.startsWith('.'));
+  if (accessing(path, isEmpty)) return [];
   const { judgeRegression, readStories } = await import('../../campaign/stories.js');
-  return readStories([folder], core.setup).map((story) => judgeRegression(story, core));
+  return readStories([path], core.setup).map((story) => judgeRegression(story, core));
 }

@@ -47,10 +47,10 @@ export async function replay(flags: ReplayFlags): Promise<void> {
 async function playSeed({ source, scenario }: ReplayFlags, core: StoryOptions): Promise<Played> {
   const seed = Number(source);
   if (!Number.isSafeInteger(seed)) throw new UsageError(`a seed is at most ${Number.MAX_SAFE_INTEGER}, not ${source}`);
-  const { from, fromFile, mutant } = await startOf(scenario, core);
+  const { from, mutant } = await startOf(scenario, core);
   const harness = createHarness({ setup: core.setup, mutant });
   const run = catchingHangs(harness, () => runSeed(seed, harness, { from, trace: true }));
-  return { run, details: { seed, replayCommand: replayCommand(seed, { ...core, fromFile }) } };
+  return { run, details: { seed, replayCommand: replayCommand(seed, { ...core, fromFile: scenario }) } };
 }
 
 async function playFile({ source: file, scenario: from }: ReplayFlags, core: StoryOptions): Promise<Played> {
