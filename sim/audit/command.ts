@@ -1,11 +1,11 @@
-import { stat, writeFile } from 'node:fs/promises';
+import { stat } from 'node:fs/promises';
 import { openStore } from '../../src/cli/open-store.js';
 import { UsageError } from '../../src/cli/program.js';
-import { printableJson } from '../../src/cli/text.js';
-import { DamagedStoreError, messageOf, NotFoundError } from '../../src/errors.js';
+import { DamagedStoreError, NotFoundError } from '../../src/errors.js';
 import type { JobId } from '../../src/objects.js';
 import type { StoredRecord } from '../../src/ports.js';
 import type { SqliteStore } from '../../src/stores/sqlite/index.js';
+import { writeOutput } from '../cli/output.js';
 import { timelinePage } from '../report/page.js';
 import { auditRecord, CHECKED, UNCHECKED } from './audit.js';
 import { type Finding, reportAudit } from './report.js';
@@ -18,12 +18,11 @@ export interface AuditOptions {
   readonly jobs?: readonly JobId[] | undefined;
   /** Where to write the page of the one job named, or else of the first that breaks an invariant. */
   readonly html?: string | undefined;
-  readonly json?: boolean | undefined;
   readonly color?: boolean | undefined;
 }
 
-/** Prints the audit of a store's jobs, and returns the exit status. Throws `UsageError` for bad input. */
-export async function audit({ store: path, jobs = [], html, json, color }: AuditOptions): Promise<0 | 1> {
+/** Audits a store's jobs, for programs (`result`) and for people (`report`). Throws `UsageError` for bad input. */
+export async function audit({ store: path, jobs = [], html, color }: AuditOptions) {
   const store = await openStore(path);
   try {
     const findings: Finding[] = [];
@@ -38,12 +37,8 @@ export async function audit({ store: path, jobs = [], html, json, color }: Audit
       await draw(store, drawn, html);
     }
     const page = html === undefined ? undefined : { job: drawn?.job, file: html };
-    console.log(
-      json
-        ? printableJson({ ok: !broken, jobs: findings, checked: CHECKED, unchecked: UNCHECKED, page })
-        : reportAudit(findings, { store: path, html, color }),
-    );
-    return broken ? 1 : 0;
+    const result = { ok: !broken, jobs: findings, checked: CHECKED, unchecked: UNCHECKED, page };
+    return { result, report: reportAudit(findings, { store: path, html, color }) };
   } finally {
     await store.close();
   }
@@ -62,7 +57,5 @@ async function draw(store: SqliteStore, { job, facts: audited, violations }: Fin
   const { header, facts } = await read(store, job);
   const readable = violations.find(({ invariant }) => invariant === 'no-crash')?.event ?? audited;
   const record = { trace: traceOfRecord(header, facts.slice(0, readable)), violation: violations[0], isRecord: true };
-  await writeFile(file, timelinePage(record, { title: `Job ${job}`, about: header.name })).catch((error: unknown) => {
-    throw new UsageError(`--html: cannot write ${file}: ${messageOf(error)}`);
-  });
+  writeOutput(file, timelinePage(record, { title: `Job ${job}`, about: header.name }));
 }

@@ -1,21 +1,7 @@
-import { once } from '../../src/cli/program.js';
+import { valued } from '../../src/cli/flags.js';
 import { parseDuration } from '../../src/input/duration.js';
 import { quote } from '../../src/input/words.js';
 import { MOST_SHARDS, MOST_WORKERS, type Shard } from '../campaign/seeds.js';
-
-/** A flag that takes one value. `read` throws the reason why it cannot be used. */
-export function valued<Value>(name: string, describe: string, read: (given: string) => Value) {
-  const coerce = once(name, (given: string) => {
-    // An empty value is most often a shell variable that was not set.
-    if (typeof given !== 'string' || given.trim() === '') throw new Error('needs a value');
-    return read(given);
-  });
-  return { type: 'string', requiresArg: true, describe, coerce } as const;
-}
-
-export function toggle(describe: string) {
-  return { type: 'boolean', describe } as const;
-}
 
 /** A flag of words, which may be repeated or hold several with commas between. */
 export function words(name: string, describe: string) {

@@ -1,5 +1,5 @@
 #!/usr/bin/env node
-import { Console } from 'node:console';
+import { toggle, valued } from '../../src/cli/flags.js';
 import { runProgram, UsageError } from '../../src/cli/program.js';
 import { printableJson } from '../../src/cli/text.js';
 import { DispatchError, messageOf } from '../../src/errors.js';
@@ -7,11 +7,12 @@ import { InputError } from '../../src/input/error.js';
 import { unknownWord } from '../../src/input/words.js';
 import { MOST_SHARDS } from '../campaign/seeds.js';
 import { MOST_SUPERVISORS } from '../world/settings.js';
-import { bytes, SHARED, shard, timeLimit, toggle, valued, whole, words } from './flags.js';
+import { bytes, SHARED, shard, timeLimit, whole, words } from './flags.js';
+import { leave, print, reserveOutput } from './stdout.js';
 
 const COMMANDS = ['run', 'fuzz', 'merge', 'replay', 'check', 'mutants', 'init', 'audit'];
 const { mutant, setup, junit, html, out, workers } = SHARED;
-const wantsJson = process.argv.includes('--json');
+const wantsJson = process.argv.some((word) => /^--json(=true)?$/.test(word));
 
 /**
  * A command's code is loaded when it runs, so that none pays for another's libraries. Exit status 1 is kept for
@@ -33,15 +34,14 @@ await runProgram('dispatch-sim', (parser) =>
     .usage('$0 <command>\n\nTests the supervisor core in a simulated cluster: by story, by seed and exhaustively.')
     .epilogue('Exit status: 0 all held, 1 a violation or unmet expectation, 2 bad input, 3 a limit ended a check.')
     .options({ json: toggle('Print one JSON object') })
-    .middleware(({ _: [command], json }) => {
-      // Standard output is the JSON's alone, whatever a setup module prints.
-      if (json && command !== 'audit') globalThis.console = new Console(process.stderr);
+    .middleware(({ json }) => {
+      if (json) reserveOutput();
     })
     .fail((message: string | null, error) => {
       const [command = ''] = process.argv.slice(2).filter((word) => word !== '--json');
       const isUnknown = /^[^-]/.test(command) && !COMMANDS.includes(command);
       const cause = isUnknown ? unknownWord('command', command, COMMANDS) : (message ?? messageOf(error));
-      if (wantsJson) process.stdout.write(`${printableJson({ error: cause })}\n`);
+      if (wantsJson) print(printableJson({ error: cause }));
       if (isUnknown) throw new UsageError(cause);
     })
     .command(
@@ -152,3 +152,4 @@ await runProgram('dispatch-sim', (parser) =>
       lazily(async () => (await import('./commands/audit.js')).auditCommand),
     ),
 );
+await leave();

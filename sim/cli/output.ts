@@ -4,6 +4,7 @@ import picocolors from 'picocolors';
 import { printableJson } from '../../src/cli/text.js';
 import { accessing } from '../../src/input/text.js';
 import { type Colors, colorsOf } from '../report/layout.js';
+import { print } from './stdout.js';
 
 export interface OutputFlags {
   readonly json?: boolean | undefined;
@@ -22,22 +23,20 @@ export function paletteOf(flags: OutputFlags): Colors {
 
 /** Text for a person, which `--json` leaves out. */
 export function say({ json }: OutputFlags, text: string): void {
-  if (!json) process.stdout.write(`${text}\n`);
+  if (!json) print(text);
 }
 
 /** A command's last word. The status is set first, so that it stands if the reader has left. */
 export function conclude(flags: OutputFlags, status: number, value: object, blocks: readonly string[]): void {
   process.exitCode = status;
-  process.stdout.write(`${flags.json ? printableJson(value) : blocks.filter(Boolean).join('\n\n')}\n`);
+  print(flags.json ? printableJson(value) : blocks.filter(Boolean).join('\n\n'));
 }
 
 /** Called with no text before long work, it finds a bad path early and leaves no stale report. */
 export function writeOutput(file: string | undefined, text = ''): void {
   if (file === undefined) return;
-  accessing(file, () => {
-    mkdirSync(dirname(file), { recursive: true });
-    writeFileSync(file, text);
-  });
+  accessing(dirname(file), () => mkdirSync(dirname(file), { recursive: true }));
+  accessing(file, () => writeFileSync(file, text));
 }
 
 /** Rows for `columns`: the label once, and each item on lines of its own that a terminal need not break. */

@@ -20,7 +20,7 @@ export async function watch(paths: readonly string[]): Promise<void> {
     const changed = new Promise<void>((resolve) => {
       wake = resolve;
     });
-    const words = [...process.execArgv, ...process.argv.slice(1), '--no-watch'];
+    const words = [...process.execArgv, ...process.argv.slice(1).filter((word) => word !== '--'), '--no-watch'];
     await once(spawn(process.execPath, words, { stdio: 'inherit' }), 'exit');
     console.error('\nWatching for changes. Ctrl-C ends it.\n');
     await changed;

@@ -1,4 +1,4 @@
-import { readdirSync, realpathSync, statSync } from 'node:fs';
+import { existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { InputError, type Problem, refuse } from '../../src/input/error.js';
 import { accessing } from '../../src/input/text.js';
@@ -36,7 +36,8 @@ function* walk(folder: string, entered: Set<string>): Generator<string> {
   for (const name of accessing(folder, () => readdirSync(folder)).sort()) {
     if (NOT_OURS.test(name)) continue;
     const path = join(folder, name);
-    if (accessing(path, () => statSync(path, { throwIfNoEntry: false }))?.isDirectory()) yield* walk(path, entered);
+    // A link that leads nowhere matters only if it is named as a scenario.
+    if (existsSync(path) && statSync(path).isDirectory()) yield* walk(path, entered);
     else if (SCENARIO.test(name)) yield path;
   }
 }

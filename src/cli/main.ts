@@ -2,29 +2,12 @@
 import type { Argv } from 'yargs';
 import { parseDuration } from '../input/duration.js';
 import { STATES } from '../record/job.js';
-import { once, runProgram } from './program.js';
+import { toggle, valued } from './flags.js';
+import { runProgram } from './program.js';
 
 // Each command's code is loaded when it runs, so that none pays for another's libraries.
 const observe = () => import('./commands/observe.js');
 const operate = () => import('./commands/operate.js');
-
-function text(flag: string, describe: string) {
-  return { type: 'string', requiresArg: true, describe, coerce: once(flag, filled) } as const;
-}
-
-/** An empty value is most often a shell variable that was not set. */
-function filled(given: string): string {
-  if (typeof given !== 'string' || given === '') throw new Error('needs a value');
-  return given;
-}
-
-function duration(flag: string, describe: string) {
-  return { ...text(flag, describe), coerce: once(flag, (given: string) => parseDuration(filled(given))) } as const;
-}
-
-function flag(describe: string) {
-  return { type: 'boolean', default: false, describe } as const;
-}
 
 function onJob<Options>(parser: Argv<Options>) {
   return parser.positional('job', { type: 'string', demandOption: true, describe: "The job's id" });
@@ -32,21 +15,25 @@ function onJob<Options>(parser: Argv<Options>) {
 
 function asOperation<Options>(parser: Argv<Options>) {
   return onJob(parser).options({
-    by: text('by', 'Who does it, for the record [default: your user name]'),
-    'operation-id': text('operation-id', 'Give a retry the same id, and the operation is applied at most once'),
+    by: valued('by', 'Who does it, for the record [default: your user name]', String),
+    'operation-id': valued(
+      'operation-id',
+      'Give a retry the same id, and the operation is applied at most once',
+      String,
+    ),
   });
 }
 
 function asView<Options>(parser: Argv<Options>) {
-  return onJob(parser).options({ 'object-only': flag('Ask Slurm alone, with no store') });
+  return onJob(parser).options({ 'object-only': toggle('Ask Slurm alone, with no store') });
 }
 
 await runProgram('dispatch', (parser) =>
   parser
     .usage('$0 <command>\n\nRuns batch jobs on Slurm, one copy at a time, and recovers them as their plans say.')
     .options({
-      store: text('store', 'The SQLite file of records [default: $DISPATCH_STORE, or ~/.dispatch/jobs.db]'),
-      json: flag('Print JSON, one value to a line'),
+      store: valued('store', 'The SQLite file of records [default: $DISPATCH_STORE, or ~/.dispatch/jobs.db]', String),
+      json: toggle('Print JSON, one value to a line'),
     })
     .command(
       'submit <files..>',
@@ -60,11 +47,15 @@ await runProgram('dispatch', (parser) =>
       'Supervise these jobs until they settle, or else every unsettled job and each new one',
       (command) =>
         command.positional('jobs', { type: 'string', array: true, describe: 'Job ids' }).options({
-          'until-settled': flag('Exit once every job has settled'),
-          poll: duration('poll', 'How often to look at each job [default: 10s]'),
-          lease: duration('lease', 'How long after this supervisor dies another may take over [default: 1m]'),
-          'on-escalation': text('on-escalation', 'A shell command to run for each escalation'),
-          'own-jobs-only': flag("List only this user's jobs: cheaper for a large controller"),
+          'until-settled': toggle('Exit once every job has settled'),
+          poll: valued('poll', 'How often to look at each job [default: 10s]', parseDuration),
+          lease: valued(
+            'lease',
+            'How long after this supervisor dies another may take over [default: 1m]',
+            parseDuration,
+          ),
+          'on-escalation': valued('on-escalation', 'A shell command to run for each escalation', String),
+          'own-jobs-only': toggle("List only this user's jobs: cheaper for a large controller"),
         }),
       async (flags) => (await import('./commands/supervise.js')).supervise(flags),
     )
@@ -79,7 +70,7 @@ await runProgram('dispatch', (parser) =>
       'List the unsettled jobs',
       (command) =>
         command.options({
-          settled: { ...flag('Add the settled jobs'), alias: 'all' },
+          settled: { ...toggle('Add the settled jobs'), alias: 'all' },
           state: {
             type: 'string',
             array: true,
@@ -94,7 +85,7 @@ await runProgram('dispatch', (parser) =>
     .command(
       'watch <job>',
       "Print a job's transitions, up to its last",
-      (command) => asView(command).options({ poll: duration('poll', 'How often to look [default: 10s]') }),
+      (command) => asView(command).options({ poll: valued('poll', 'How often to look [default: 10s]', parseDuration) }),
       async (flags) => (await observe()).watch(flags),
     )
     .command(
@@ -102,8 +93,8 @@ await runProgram('dispatch', (parser) =>
       'Keep a job that is not running from starting',
       (command) =>
         asOperation(command).options({
-          for: duration('for', 'When the hold becomes overdue, and escalates [default: 1h]'),
-          reason: text('reason', 'Why, for the record'),
+          for: valued('for', 'When the hold becomes overdue, and escalates [default: 1h]', parseDuration),
+          reason: valued('reason', 'Why, for the record', String),
         }),
       async (flags) => (await operate()).change('hold', flags),
     )
@@ -116,7 +107,7 @@ await runProgram('dispatch', (parser) =>
     .command(
       'requeue <job>',
       'Stop the running execution and queue the same object again',
-      (command) => asOperation(command).options({ force: flag('Do it even with a shared checkpoint') }),
+      (command) => asOperation(command).options({ force: toggle('Do it even with a shared checkpoint') }),
       async (flags) => (await operate()).change('requeue', flags),
     )
     .command(

@@ -22,7 +22,7 @@ export async function runProgram<Options>(name: string, define: (parser: Argv) =
     process.exit();
   });
   const { version } = createRequire(import.meta.url)('dispatch-sim/package.json') as { version: string };
-  const parser = yargs(process.argv.slice(2))
+  const parser = yargs()
     .scriptName(name)
     .version(version)
     .alias('help', 'h')
@@ -38,25 +38,18 @@ export async function runProgram<Options>(name: string, define: (parser: Argv) =
       throw message ? new UsageError(`${message}\nSee: ${name} --help`) : error;
     });
   try {
-    await define(parser).parseAsync();
+    await define(parser).parseAsync(withoutDashes(process.argv.slice(2)));
   } catch (error) {
     fail(name, error);
   }
 }
 
-/** A `coerce` for a flag that takes one value. yargs would hand on a repeated flag as an array. */
-export function once<Given, Value = Given>(
-  flag: string,
-  read: (given: Given) => Value = (given) => given as unknown as Value,
-): (given: Given | Given[]) => Value {
-  return (given) => {
-    if (Array.isArray(given)) throw new UsageError(`--${flag} is given more than once`);
-    try {
-      return read(given);
-    } catch (error) {
-      throw new UsageError(`--${flag}: ${messageOf(error)}`);
-    }
-  };
+/** yargs gives a command none of the words after `--`, so `run -- a.yaml` would quietly run something else. */
+function withoutDashes(words: readonly string[]): string[] {
+  const dashes = words.indexOf('--');
+  const flag = dashes < 0 ? undefined : words.slice(dashes + 1).find((word) => word.startsWith('-'));
+  if (flag === undefined) return words.filter((word) => word !== '--');
+  throw new UsageError(`${flag} cannot follow --; put a flag before it, and ./ before such a file's name`);
 }
 
 /** Aborts at the first SIGINT or SIGTERM. The same signal again ends the process at once. */

@@ -9,13 +9,18 @@ export function checkSize(file: string, bytes: number): void {
   if (bytes > MOST_BYTES) refuse(file, `is larger than the limit of ${MOST_BYTES / 1024 / 1024} MiB`);
 }
 
+const PLAINER: Partial<Record<string, string>> = {
+  EISDIR: 'is a folder, not a file',
+  EEXIST: 'is a file that already exists',
+};
+
 /** Runs something that touches `path`, and turns the system's refusal into an `InputError`. */
 export function accessing<Result>(path: string, access: () => Result): Result {
   try {
     return access();
   } catch (error) {
-    const known = getSystemErrorMap().get((error as NodeJS.ErrnoException).errno ?? 0);
-    return refuse(path, known?.[1] ?? messageOf(error));
+    const { code = '', errno = 0 } = error as NodeJS.ErrnoException;
+    return refuse(path || '""', PLAINER[code] ?? getSystemErrorMap().get(errno)?.[1] ?? messageOf(error));
   }
 }
 

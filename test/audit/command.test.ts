@@ -1,7 +1,7 @@
 import { linkSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { afterAll, beforeAll, expect, test, vi } from 'vitest';
+import { afterAll, beforeAll, expect, test } from 'vitest';
 import { type AuditOptions, audit } from '../../sim/audit/command.js';
 import { SqliteStore } from '../../src/stores/sqlite/index.js';
 import { played, RACE } from '../report/runs.js';
@@ -21,28 +21,22 @@ beforeAll(async () => {
 });
 afterAll(() => rmSync(folder, { recursive: true }));
 
-async function audited(options: AuditOptions) {
-  const log = vi.spyOn(console, 'log').mockImplementation(() => {});
-  try {
-    return { status: await audit({ store, ...options }), output: log.mock.calls.join('\n') };
-  } finally {
-    log.mockRestore();
-  }
+function audited(options: AuditOptions) {
+  return audit({ store, ...options });
 }
 
 test('with no job named all are audited, and the store is left as it was', async () => {
   const before = readFileSync(store);
-  const { status, output } = await audited({});
-  expect(status).toBe(1);
-  expect(output).toMatch(/^✗ no-restore-racing-requeue +job bad, fact \d+, 2026-03-01T12:01:20.9Z.*3 jobs/s);
-  expect(output).toMatch(/dispatch-sim audit bad --store '.*my jobs.db' --html timeline.html$/);
+  const { result, report } = await audited({});
+  expect(result.ok).toBe(false);
+  expect(report).toMatch(/^✗ no-restore-racing-requeue +job bad, fact \d+, 2026-03-01T12:01:20.9Z.*3 jobs/s);
+  expect(report).toMatch(/dispatch-sim audit bad --store '.*my jobs.db' --html timeline.html$/);
   expect(readFileSync(store).equals(before)).toBe(true);
 });
 
 test('a sound job passes, and the JSON says what was not checked', async () => {
-  const { status, output } = await audited({ jobs: ['good'], json: true });
-  expect(status).toBe(0);
-  expect(JSON.parse(output)).toMatchObject({
+  const { result } = await audited({ jobs: ['good'] });
+  expect(result).toMatchObject({
     ok: true,
     jobs: [{ job: 'good', violations: [] }],
     unchecked: expect.arrayContaining(['progress']),
@@ -50,7 +44,7 @@ test('a sound job passes, and the JSON says what was not checked', async () => {
 });
 
 test('the page is of the job that failed', async () => {
-  const html = join(folder, 'page.html');
+  const html = join(folder, 'new', 'page.html');
   await audited({ html });
   expect(readFileSync(html, 'utf8')).toMatch(/<title>Job bad<.*no-restore-racing-requeue/s);
 });
@@ -65,7 +59,7 @@ test.each([
   [{ jobs: ['nobody'] }, /nobody/],
   [{ store: join(folder, 'missing.db') }, /there is no store at/],
   [{ jobs: ['good', 'fine'], html: join(folder, 'two.html') }, /--html draws one job/],
-  [{ html: join(folder, 'no', 'folder.html') }, /cannot write/],
+  [{ html: folder }, /is a folder/],
 ])('bad input is refused with its cause: %#', async (options, cause) => {
   await expect(audited(options)).rejects.toThrow(cause);
 });

@@ -1,3 +1,4 @@
+import { symlinkSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { loadSetup } from '../../dist/sim/campaign/load-setup.js';
 import { readShard } from '../../dist/sim/campaign/merge.js';
@@ -52,4 +53,29 @@ test.each([
   ['{"error": "no such mutant"}', 'did not run: no such mutant'],
 ])('the shard `%s` is refused', (text, cause) => {
   expect(() => readShard(workspace({ 'shard.json': text }).path('shard.json'))).toThrow(cause);
+});
+
+test('a path after -- is played, and a flag there is refused', async () => {
+  const { sim } = workspace({ 'bad.yaml': 'expect: { state: failed }' });
+  const [played, refused] = await Promise.all([sim('run -- bad.yaml'), sim('run -- bad.yaml --json')]);
+  expect(played).toMatchObject({ status: 1, stdout: expect.stringContaining('0 passed, 1 failed') });
+  expect(refused).toMatchObject({ status: 2, stderr: expect.stringContaining('--json cannot follow --') });
+});
+
+test('a folder in place of a file, and a file in place of a folder, are named as such', async () => {
+  const { json } = workspace({ notes: '' });
+  const [folder, file] = await Promise.all([json('replay node_modules'), json('replay 1 --html notes/page.html')]);
+  expect(folder.error).toBe('node_modules: is a folder, not a file');
+  expect(file.error).toBe('notes: is a file that already exists');
+});
+
+test('a link that loops does not stop a folder from being played', async () => {
+  const { json, path } = workspace({ 'tour/a.yaml': 'steps: [cancel]' });
+  symlinkSync('loop', path('tour/loop'));
+  expect(await json('run tour')).toMatchObject({ status: 0, passed: 1 });
+});
+
+test('a setup module that writes to standard output and leaves a timer spoils neither the JSON nor the exit', async () => {
+  const setup = "process.stdout.write('noise'); setInterval(() => {}, 1000); export const probes = {};";
+  expect(await workspace({ 'setup.mjs': setup }).json('fuzz --runs 1 --setup setup.mjs')).toMatchObject({ status: 0 });
 });

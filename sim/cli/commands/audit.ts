@@ -1,6 +1,7 @@
 import { type AuditOptions, audit } from '../../audit/command.js';
-import { wantsColor } from '../output.js';
+import { conclude, EXIT, type OutputFlags, wantsColor } from '../output.js';
 
-export async function auditCommand(flags: AuditOptions): Promise<void> {
-  process.exitCode = await audit({ ...flags, color: wantsColor(flags) });
+export async function auditCommand(flags: AuditOptions & OutputFlags): Promise<void> {
+  const { result, report } = await audit({ ...flags, color: wantsColor(flags) });
+  conclude(flags, result.ok ? EXIT.held : EXIT.failed, result, [report]);
 }
