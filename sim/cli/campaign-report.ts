@@ -21,6 +21,9 @@ interface Background {
   readonly circumstances?: Circumstances | undefined;
 }
 
+/** The rate of fewer runs is that of starting up. */
+const FEWEST_TIMED_RUNS = 1000;
+
 /** Prints a campaign's result, writes its JUnit file and sets the exit status. */
 export function concludeCampaign(
   flags: CampaignFlags,
@@ -79,12 +82,13 @@ function verdictOf(result: FuzzResult & Partial<MergedResult>, otherFault: strin
 function figuresOf(result: FuzzResult & Partial<MergedResult>): string[][] {
   const { runs, events, seconds, simulatedMs, digest, repeated, workers, shard, shards, campaign } = result;
   const speed = `${figure(runs / seconds)} runs/s, ${figure(events / seconds)} events/s`;
+  const time = `${inSeconds(seconds)}, up to ${count(workers, 'worker')}`;
   return [
     ...(shard.of > 1 ? [['shard', `${shard.index}/${shard.of} of the campaign with seed ${campaign.seed}`]] : []),
     ...(shards === undefined ? [] : [['merged', count(shards, 'shard')]]),
     ...(campaign.mutant === null ? [] : [['mutant', campaign.mutant]]),
     ['played', `${count(events, 'event')}, ${(simulatedMs / DAY).toFixed(1)} days of simulated time`],
-    ['speed', `${speed} (${inSeconds(seconds)}, up to ${count(workers, 'worker')})`],
+    runs < FEWEST_TIMED_RUNS ? ['time', time] : ['speed', `${speed} (${time})`],
     ['digest', `${digest} (${count(repeated, 'run')} played twice and compared)`],
   ];
 }

@@ -138,10 +138,8 @@ function setbackLines(failure: Failure, options: ReportOptions): string[] {
   const table = aligned(
     mismatches.map(({ key, expected, actual }) => [key, `expected ${expected}`, `got ${actual}`] as const),
   ).map(([key, expected, actual]) => indented([`  ${key}`, green(expected), red(actual)]));
-  const said =
-    kind === 'expect'
-      ? `not so at ${formatClock(at)}:`
-      : message.replace(`, and ${describeMismatches(mismatches)}`, ', with:');
+  const lead = table.length > 0 ? message.replace(`, and ${describeMismatches(mismatches)}`, ', with:') : message;
+  const said = kind === 'expect' ? `not so at ${formatClock(at)}:` : lead;
   return [...columns(sourcesOf(failure, options)), `    ${(kind === 'expect' ? dim : red)(printable(said))}`, ...table];
 }
 

@@ -18,3 +18,10 @@ test('the reference names every command and flag', async () => {
   expect(commands).toHaveLength(8);
   expect([...commands, ...named].filter((words) => !page.includes(words))).toEqual([]);
 });
+
+test('the page on failures shows what its command prints', async () => {
+  const [command] = codeBlocks('docs/failures.md', 'sh');
+  const { stdout } = await workspace().shell(command.replace('npx ', ''));
+  expect(stdout).toContain(codeBlocks('docs/failures.md', 'text')[0]);
+  expect(stdout).not.toContain('runs/s');
+});

@@ -1,5 +1,4 @@
 import { execFileSync } from 'node:child_process';
-import { readFileSync } from 'node:fs';
 import { stripVTControlCharacters } from 'node:util';
 import { describe, expect, test } from 'vitest';
 import { runSeed } from '../../sim/fuzz/seed.js';
@@ -14,12 +13,6 @@ const race = played(RACE);
 const linesWith = (report: string, text: string) => report.split('\n').filter((line) => line.includes(text));
 
 describe('a violation', () => {
-  test('reads as the manual shows it', () => {
-    const saved = 'failures/no-restore-racing-requeue-6.yaml';
-    const report = reportFailure(race.run, { scenario: race.scenario, seed: 6, shrunkFrom: 11, saved });
-    expect(readFileSync('docs/failures.md', 'utf8')).toContain(`\`\`\`\n${report}\n\`\`\``);
-  });
-
   test('calls disturbances needed only after shrinking', () => {
     expect(reportFailure(race.run, race)).not.toContain('needed');
     expect(linesWith(reportFailure(race.run, { ...race, shrunkFrom: 3 }), '← needed')).toEqual([
@@ -180,4 +173,11 @@ describe("a user's text", () => {
   test.each(['plain.yaml', "it's a $(file) `x`.yaml", '', '~/*', nasty])('is one word to a shell: %j', (word) => {
     expect(execFileSync('bash', ['-c', `printf '%s|' ${shellWord(word)}`], { encoding: 'utf8' })).toBe(`${word}|`);
   });
+});
+
+test('an event that never comes is named in a whole sentence', () => {
+  const story = played('steps: [until: { commit: requeue-call }]');
+  expect(reportFailure(story.run, story)).toMatch(
+    /never reached: by \S+ nothing .*, and no further commit: requeue-call came/,
+  );
 });
