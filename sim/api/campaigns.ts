@@ -1,5 +1,6 @@
 import { mutantOf } from '../campaign/commands.js';
 import type { FuzzOptions, FuzzResult } from '../campaign/fuzz.js';
+import { urlOf } from '../campaign/load-setup.js';
 import { checkWhole } from '../campaign/seeds.js';
 import { withMutant } from '../campaign/stories.js';
 import type { Exploration, ExploreOptions } from '../explore/explore.js';
@@ -7,13 +8,25 @@ import { scenarioOfSeed as retell } from '../fuzz/seed.js';
 import type { Scenario } from '../scenario/scenario.js';
 import { sharedHarness } from '../setup.js';
 import { checked, vouched } from './checked.js';
-import { type CoreOptions, checkOptions, checkSetup } from './options.js';
+import { type CoreOptions, checkNames, checkOptions, checkSetup } from './options.js';
 import { guarded } from './simulate.js';
+
+const SHARED_KEYS = ['from', 'mutant', 'workers', 'signal', 'onProgress'] as const;
+const FUZZ_KEYS: readonly (keyof FuzzOptions)[] = [
+  ...SHARED_KEYS,
+  ...(['seed', 'runs', 'time', 'shard', 'setup', 'keepGoing', 'outcomes', 'out', 'fromFile', 'color'] as const),
+];
+const EXPLORE_KEYS: readonly (keyof ExploreOptions)[] = [
+  ...SHARED_KEYS,
+  ...(['disturbances', 'supervisors', 'only', 'without', 'configurations', 'setupModule', 'probes'] as const),
+  ...(['timeLimit', 'memoryLimit', 'stallLimit', 'workersAfter'] as const),
+];
 
 // The campaigns load when they are called, so that a property test does not pay for workers and the checker.
 
 /** What `dispatch-sim fuzz` does. */
 export async function fuzz(options: FuzzOptions = {}): Promise<FuzzResult> {
+  checkNames(options, FUZZ_KEYS);
   const { setup } = options;
   if (typeof setup === 'object' && !(setup instanceof URL)) checkSetup(setup);
   return (await import('../campaign/fuzz.js')).fuzz(withCheckedStart(options));
@@ -21,9 +34,14 @@ export async function fuzz(options: FuzzOptions = {}): Promise<FuzzResult> {
 
 /** What `dispatch-sim check` does. */
 export async function explore(options: ExploreOptions): Promise<Exploration> {
-  const { from, mutant } = withCheckedStart(options);
+  checkNames(options, EXPLORE_KEYS);
+  const { from, mutant, setupModule } = withCheckedStart(options);
   const start = { from: from && withMutant(from, mutant), mutant: mutantOf(mutant, from) };
-  return (await import('../explore/explore.js')).explore({ ...options, ...start });
+  return (await import('../explore/explore.js')).explore({
+    ...options,
+    ...start,
+    setupModule: setupModule && urlOf(setupModule).href,
+  });
 }
 
 /** A campaign takes no notice of `violates`, which may name an invariant of a module that is not loaded yet. */

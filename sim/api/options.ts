@@ -14,17 +14,20 @@ export interface CoreOptions {
 
 const CORE_KEYS = ['setup', 'mutant'] satisfies (keyof CoreOptions)[];
 
-/** A misspelt option or hook would otherwise be a test that cannot fail. */
 export function checkOptions(options: CoreOptions, otherKeys: readonly string[] = []): void {
-  const keys = [...CORE_KEYS, ...otherKeys];
+  checkNames(options, [...CORE_KEYS, ...otherKeys]);
+  if (options.setup !== undefined) checkSetup(options.setup);
+}
+
+/** A misspelt option or mutant would otherwise be a test that cannot fail. */
+export function checkNames(options: Pick<CoreOptions, 'mutant'>, keys: readonly string[]): void {
   if (!isMapping(options as unknown))
     throw new SetupError(`the options must be an object with any of ${keys.join(', ')}`);
   const stranger = Object.keys(options).find((key) => !keys.includes(key));
   if (stranger !== undefined) throw new SetupError(unknownWord('option', stranger, keys));
-  const { setup, mutant } = options;
+  const { mutant } = options;
   if (mutant !== undefined && mutant !== NO_MUTANT && !MUTANT_NAMES.includes(mutant))
     throw new SetupError(unknownWord('mutant', String(mutant), MUTANT_NAMES));
-  if (setup !== undefined) checkSetup(setup);
 }
 
 export function checkSetup(setup: unknown): void {

@@ -15,7 +15,7 @@ export type Drawable = Pick<Run, 'trace' | 'violation'> &
   Partial<Pick<Run, 'failures' | 'brokenAssumption'>> & { readonly isRecord?: boolean };
 
 export interface PageOptions extends Provenance {
-  readonly title: string;
+  readonly title?: string | undefined;
   readonly about?: string | undefined;
 }
 
@@ -23,7 +23,7 @@ export interface PageOptions extends Provenance {
 const MOST_EVENTS = 400_000;
 
 /** One HTML page that needs nothing else, and no network. */
-export function timelinePage(run: Drawable, options: PageOptions): string {
+export function timelinePage(run: Drawable, { title = 'A run', ...options }: PageOptions = {}): string {
   const setback = run.failures?.[0];
   const culprit = run.violation
     ? culpritOf(run.trace, run.violation)
@@ -46,12 +46,12 @@ export function timelinePage(run: Drawable, options: PageOptions): string {
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; script-src 'sha256-${hash}'">
-<title>${text(options.title)}</title>
+<title>${text(title)}</title>
 <style>${STYLE}</style>
 </head>
 <body>
 <header>
-<h1>${text(options.title)} <small>${text([...originOf(options), extent].filter(Boolean).join(' · '))}</small></h1>
+<h1>${text(title)} <small>${text([...originOf(options), extent].filter(Boolean).join(' · '))}</small></h1>
 ${options.about ? `<p class="about">${text(options.about.replace(/\s+/g, ' '))}</p>` : ''}
 ${verdictOf(run)}
 </header>

@@ -115,6 +115,7 @@ test('a run has its trace and its page without being asked beforehand', () => {
   const run = simulate(PLAIN);
   expect(run.trace).toHaveLength(run.events);
   expect(timelinePage(run, { title: 'A plain run' })).toContain('A plain run');
+  expect(timelinePage(run)).toContain('<title>A run<');
 });
 
 test('fuzz and explore find a mutant', async () => {
@@ -200,4 +201,15 @@ describe('testScenarios', () => {
     expect(tests['typo.yaml']).toThrow('typo.yaml:1:9: unknown step');
     expect(tests['wrong.yaml']).toThrow(/wrong\.yaml:2[\s\S]*got cancelled/);
   });
+});
+
+test('a campaign refuses an option that it would otherwise ignore', async () => {
+  await expect(fuzz({ rnus: 1 })).rejects.toThrow('did you mean "runs"');
+  await expect(explore({ disturbances: 0, setup: 'setup.mjs' })).rejects.toThrow('did you mean "setupModule"');
+});
+
+test("a campaign leaves out a story's own mutant when it is told to", async () => {
+  const start = { from: { mutant: 'never-retire', steps: [] }, mutant: 'none', workers: 1 };
+  expect((await fuzz({ ...start, seed: 1, runs: 1 })).campaign.mutant).toBeNull();
+  expect(await explore({ ...start, disturbances: 0 })).toMatchObject({ complete: true });
 });
