@@ -31,7 +31,7 @@ export interface Tally<Failure extends Finding = Finding> {
   readonly outcomes?: Outcomes | undefined;
 }
 
-export const FAILURES_PER_INVARIANT = 3;
+const FAILURES_PER_INVARIANT = 3;
 
 export function digestOf(sum: bigint): string {
   return BigInt.asUintN(64, sum).toString(16).padStart(16, '0');

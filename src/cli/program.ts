@@ -7,7 +7,7 @@ import { printableLines } from './text.js';
 /** A bad flag, argument or file. */
 export class UsageError extends DispatchError {}
 
-export function exitStatusOf(error: unknown): 1 | 2 {
+function exitStatusOf(error: unknown): 1 | 2 {
   return [UsageError, InputError, InvalidSpecError].some((type) => error instanceof type) ? 2 : 1;
 }
 

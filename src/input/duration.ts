@@ -16,7 +16,7 @@ const UNITS = [
 const PART = /(\d+(?:\.\d+)?|\.\d+)\s*(\p{L}+)(?:,?\s*(?:and\s+)?(?=[\d.])|$)/guy;
 const EXAMPLES = 'as in 90s, 1m30s, 1.5h or 10 min';
 
-export class DurationError extends DispatchError {}
+class DurationError extends DispatchError {}
 
 /**
  * Reads `90s`, `1m30s`, `1.5h` or `10 min`. Throws `DurationError`, naming the cause.

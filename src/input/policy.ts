@@ -54,5 +54,3 @@ export const POLICY_FIELDS = {
     POLICY_DEFAULTS.cleanupDeadline,
   ),
 } satisfies { [Key in keyof Policy]-?: z.ZodType<Policy[Key]> };
-
-export const policySchema: z.ZodType<Policy> = mapping(POLICY_FIELDS);
