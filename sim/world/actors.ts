@@ -50,6 +50,7 @@ export function takeReply(world: World, actor: Actor): void {
       world.record({ kind: 'reply', id: flightId, actor: actor.name, request, result, next: undefined, returns });
     return;
   }
+  harness.forgetNext();
   const pass = harness.core.resumePass(machine as Pass, result, now, harness.watchedNext);
   const next = harness.lastNext;
   if (next) watchNext(world, actor, next);
@@ -79,7 +80,6 @@ export function wake(world: World, actor: Actor): void {
 
 function watchNext(world: World, actor: Actor, call: NextCall): void {
   const { harness } = world;
-  harness.lastNext = undefined;
   actor.wakeSlides =
     !world.settings.requeuer && call.steps.some(({ kind }) => kind === 'requeue' || kind === 'restore-requeue');
   world.watch(harness.watchers.next, call, actor);

@@ -42,6 +42,11 @@ export class Harness {
     };
   }
 
+  /** Before each step of a pass, not after it: a run that was broken off in between must leave nothing to the next. */
+  forgetNext(): void {
+    this.lastNext = undefined;
+  }
+
   get probes(): Record<string, number> {
     return Object.fromEntries(this.probeNames.map((name, index) => [name, this.probeCounts[index] as number]));
   }

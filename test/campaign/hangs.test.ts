@@ -2,6 +2,7 @@ import { expect, test } from 'vitest';
 import { fuzz } from '../../dist/sim/campaign/fuzz.js';
 import { judgeStories, playStory } from '../../dist/sim/campaign/stories.js';
 import { parseScenario } from '../../dist/sim/format/read.js';
+import { sharedHarness } from '../../dist/sim/setup.js';
 import { next as real } from '../../dist/src/index.js';
 
 function next(job, discovery, now) {
@@ -29,4 +30,12 @@ test('a run that is only slow is no hang', () => {
     return real(job, discovery, now);
   };
   expect(playStory({ steps: [] }, { next }, false).failures).toEqual([]);
+});
+
+test('a run that is broken off just after next has returned leaves nothing to the following run', () => {
+  const calls = [];
+  const setup = { next: (...given) => real(...calls[calls.push(given) - 1]) };
+  const { digest } = playStory({ steps: [] }, setup, false);
+  sharedHarness(setup).watchedNext(...calls.at(-1));
+  expect(playStory({ steps: [] }, setup, false)).toMatchObject({ failures: [], digest });
 });
