@@ -61,7 +61,9 @@ function checkedScope(scope: Scope): Scope {
 }
 
 function spelled(noun: string, given: readonly string[] | undefined, words: readonly string[]): string[] | undefined {
-  if (!given || given.length === 0) return undefined;
+  if (given === undefined) return undefined;
+  if (!Array.isArray(given)) throw new ScopeError(`give each ${noun} in a list, not as ${JSON.stringify(given)}`);
+  if (given.length === 0) return undefined;
   const spell = speller(words);
   return given.map((text) => {
     const word = spell(text);

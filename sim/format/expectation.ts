@@ -1,5 +1,5 @@
 import type { z } from 'zod';
-import { flag, list, mapping, text, whole, word } from '../../src/input/fields.js';
+import { flag, list, listOrNone, mapping, text, whole, word } from '../../src/input/fields.js';
 import { optional } from '../../src/input/policy.js';
 import { END_CAUSES } from '../../src/objects.js';
 import { ESCALATION_KINDS, FACT_KINDS } from '../../src/record/facts.js';
@@ -34,7 +34,7 @@ export const EXPECTATION_FIELDS = {
   history: optional(list(state), 'The state that each transition in the record led to, in order.'),
   settled: optional(flag, 'Whether the record has settled.'),
   attempts: optional(count, 'Attempts, over all submissions.'),
-  escalations: optional(list(word('escalation', ESCALATION_KINDS)), 'The exact set of kinds raised so far.'),
+  escalations: optional(listOrNone(word('escalation', ESCALATION_KINDS)), 'The exact set of kinds raised so far.'),
   told: optional(list(text), 'For each escalation delivered so far, in order, text that its message contains.'),
   facts: optional(mapping(FACT_COUNTS), 'How many facts of each kind named the record holds.'),
   objects: optional(count, 'Objects of ours that the scheduler ever created.'),

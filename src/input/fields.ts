@@ -72,6 +72,11 @@ export function list<Item extends z.ZodType>(item: Item) {
   );
 }
 
+/** Like `list`, and the word `none` is the empty one. */
+export function listOrNone<Item extends z.ZodType>(item: Item) {
+  return z.preprocess((value) => (typeof value === 'string' && fold(value) === 'none' ? [] : value), list(item));
+}
+
 /** Like `list`, but a lone item stays as it is. */
 export function oneOrList<Item extends z.ZodType>(item: Item) {
   return z.union([item, z.array(item)]);

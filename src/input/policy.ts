@@ -2,7 +2,7 @@ import type { z } from 'zod';
 import { END_CAUSES } from '../objects.js';
 import { POLICY_DEFAULTS, type Policy } from '../record/header.js';
 import { DEFAULT_HOLD, type Duration, formatDuration } from '../time.js';
-import { duration, list, mapping, oneOrList, whole, word } from './fields.js';
+import { duration, list, listOrNone, mapping, oneOrList, whole, word } from './fields.js';
 
 export const endCause = word('cause', END_CAUSES);
 export const exitCode = whole(0, 255);
@@ -35,7 +35,10 @@ const rule = mapping(
 
 /** The words that say how a job is supervised. Spread them into a `mapping` beside a file's own. */
 export const POLICY_FIELDS = {
-  rules: optional(list(rule), 'What to do when an execution ends badly. With no rule for its cause, the job fails.'),
+  rules: optional(
+    listOrNone(rule),
+    'What to do when an execution ends badly. With no rule for its cause, the job fails.',
+  ),
   checkpoint: optional(
     word('checkpoint', ['private', 'shared']),
     'With a shared checkpoint, no successor starts until the last execution is proven dead.',

@@ -170,4 +170,5 @@ test('a time limit ends the search with the depth that was completed', async () 
 
 test('an unknown word is refused with the nearest valid one', async () => {
   await expect(search({ disturbances: 1, only: ['reqeue'] })).rejects.toThrow(/"reqeue".*requeue/);
+  await expect(search({ disturbances: 1, only: 'end' })).rejects.toThrow('in a list');
 });

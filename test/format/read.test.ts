@@ -107,6 +107,11 @@ it.each([
   expect(step(text)).toStrictEqual({ kind: text.split(':')[0], ...fields });
 });
 
+it('no rules and no escalations may be written as none', () => {
+  const { job, expect: expected } = read('job: { rules: none }\nsteps: []\nexpect: { escalations: None }');
+  expect([job.rules, expected.escalations]).toEqual([[], []]);
+});
+
 describe('a mistake is named where it is', () => {
   it.each([
     ['cancle', '2:5: unknown step "cancle"; did you mean "cancel"?'],
