@@ -23,29 +23,34 @@ const STAGES: Readonly<Record<Stage, number>> = { ready: 0, waiting: 1, sleeping
 /** Whether a supervisor holds anything of a Find. */
 function hasLooked({ stage, machine }: Actor): boolean {
   const { request, recommit } = machine as Pass;
-  return (
-    (stage === 'ready' || stage === 'waiting') &&
-    request.kind !== 'acquire' &&
-    (request.kind !== 'read' || recommit !== undefined)
-  );
+  if (stage !== 'ready' && stage !== 'waiting') return false;
+  if (request.kind === 'read') return recommit !== undefined;
+  return request.kind !== 'acquire' && request.kind !== 'set-labels' && request.kind !== 'release-lease';
 }
 
 /** The earliest time that anything in the world will still be compared with. */
 export function floorOf(world: World): Instant {
   let floor = world.now;
   for (const stray of world.strays)
-    if (canBeWritten(world, stray)) floor = Math.min(floor, stray.findSentAt - stray.skew);
+    if (!stray.byPerson && canBeWritten(world, stray)) floor = Math.min(floor, stray.findSentAt - stray.skew);
   for (const actor of world.actors) {
     if (actor.isPerson) {
       if (actor.stage === 'waiting' && actor.machine.request.kind === 'stop-job')
         floor = Math.min(floor, actor.findSentAt - actor.skew);
       continue;
     }
-    if (hasLooked(actor) || (actor.stage !== 'sleeping' && actor.changesAtStart === changesFor(world, actor)))
-      floor = Math.min(floor, actor.passStart);
+    if (actor.stage === 'gone' || actor.stage === 'down') continue;
+    if (hasLooked(actor)) floor = Math.min(floor, (actor.machine as Pass).findAt - actor.skew);
+    if (mayProveIdle(world, actor)) floor = Math.min(floor, actor.passStart);
     if (isIdleOrAsking(world, actor)) floor = Math.min(floor, actor.idleSince);
   }
   return floor;
+}
+
+/** Nothing has changed since its pass began, or nothing but another "not ceased". */
+function mayProveIdle(world: World, actor: Actor): boolean {
+  const isBusy = actor.stage === 'ready' || actor.stage === 'waiting';
+  return isBusy && (actor.changesAtStart === changesFor(world, actor) || actor.newsAtStart === world.news);
 }
 
 function canBeWritten({ store }: World, { request }: Flight): boolean {
@@ -73,7 +78,7 @@ export function printActor(world: World, actor: Actor, print: Imprint): void {
     print.time(actor.idleSince);
     hasher.word(actor.wakeSlides ? ~actor.passTook : actor.passTook);
   }
-  if (isClean) print.time(actor.passStart);
+  if (mayProveIdle(world, actor)) print.time(actor.passStart);
   if (actor.isPerson) printOperation(world, actor, machine as Operation, print);
   else printPass(world, actor, machine as Pass, print);
   if (!isBusy) return;
@@ -129,9 +134,9 @@ function printOperation(
   if (request.kind === 'commit') hasher.word(staleness(world, person.basis));
   // Not `printRead`: a cancel holds the record with its own fact folded in, which the store may never write.
   if (job) printJob(job, print);
-  if (request.kind !== 'stop-job') return;
+  if (request.kind !== 'stop-job' || !job) return;
   print.time(sentAt);
-  if (person.stage === 'waiting') printWitness(world, person, print);
+  if (person.stage === 'waiting') printLook(person, print);
 }
 
 export function printStray(world: World, stray: Flight, print: Imprint): void {
@@ -144,8 +149,13 @@ export function printStray(world: World, stray: Flight, print: Imprint): void {
   if (!stray.byPerson) printWitness(world, stray, print);
 }
 
-function printWitness(world: World, { basis, findSentAt, objectsThen, callsThen }: Witness, print: Imprint): void {
-  print.hasher.word(staleness(world, basis) | (objectsThen << 2));
+function printWitness(world: World, witness: Witness, print: Imprint): void {
+  print.hasher.word(staleness(world, witness.basis));
+  printLook(witness, print);
+}
+
+function printLook({ findSentAt, objectsThen, callsThen }: Witness, print: Imprint): void {
+  print.hasher.word(objectsThen);
   print.time(findSentAt);
   printOpenCalls(callsThen, print);
 }
@@ -235,9 +245,9 @@ function printResult(world: World, { machine }: Actor, result: Result, print: Im
 }
 
 function printRead(world: World, job: Job, print: Imprint): void {
-  const isStale = job.revision !== world.store.job.revision;
-  print.hasher.flag(isStale);
-  if (!isStale) return;
+  const behind = staleness(world, job.revision);
+  print.hasher.word(behind);
+  if (behind === 0) return;
   print.call(job.callsMade);
   printJob(job, print);
 }

@@ -46,6 +46,7 @@ export function send(world: World, actor: Actor): void {
   if (isLook(code, actor)) {
     actor.findSentAt = now + actor.skew;
     actor.callsThen = world.ledger.calls;
+    actor.objectsThen = 0;
   }
   const fault = world.armed.length > 0 ? takeFault(world, request) : undefined;
   const lost = fault?.is === 'request-lost' || isInOutage(world, request);

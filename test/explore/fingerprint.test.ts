@@ -39,25 +39,30 @@ function compareTwins(model, walks, blur = () => {}) {
   const dice = new Dice(1);
   const known = new Map();
   const compared = new Set();
+  const keyOf = (state) => {
+    const blurred = model.copy(state);
+    blur(blurred.world);
+    const hasher = new Hasher();
+    model.fingerprint(blurred, hasher);
+    return hasher.digest();
+  };
+  // Twins must also lead to twins, or the count of states would depend on which of them is met first.
+  const leftAlone = (state) => `${futureOf(state)} ${keyOf(model.drift(model.copy(state)) ?? state)}`;
   const behaviourOf = (state) => [
-    futureOf(state),
-    ...successorsOf(model, state).map(([move, next]) => `${move}: ${futureOf(next)}`),
+    leftAlone(state),
+    ...successorsOf(model, state).map(([move, next]) => `${move}: ${keyOf(next)} ${futureOf(next)}`),
   ];
   for (let walk = 0; walk < walks; walk++) {
     let path = '';
     for (let state = model.copy(model.initial[0]), steps = 0; state; steps++) {
-      const blurred = model.copy(state);
-      blur(blurred.world);
-      const hasher = new Hasher();
-      model.fingerprint(blurred, hasher);
-      const key = hasher.digest();
+      const key = keyOf(state);
       const twin = known.get(key);
       if (!twin) known.set(key, { path, state: model.copy(state) });
       else if (twin.path !== path && !compared.has(key)) {
         compared.add(key);
         const isAlike = dice.chance(0.03)
           ? `${behaviourOf(twin.state)}` === `${behaviourOf(state)}`
-          : futureOf(twin.state) === futureOf(state);
+          : leftAlone(twin.state) === leftAlone(state);
         if (!isAlike) return { unlike: [twin.path, path], compared: compared.size };
       }
       const successors = state.disturbances < 4 && dice.chance(0.1) ? successorsOf(model, state) : [];
