@@ -108,7 +108,7 @@ test('names stay text', async () => {
 });
 
 test('of 100,000 events and over 1,000 objects only what is in view is drawn', async () => {
-  const { run } = longRace(1250);
+  const { run } = longRace(1400);
   expect(run.events).toBeGreaterThan(100_000);
   await open(run);
   await press('3');
