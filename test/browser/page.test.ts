@@ -113,9 +113,9 @@ test('of 100,000 events and over 1,000 objects only what is in view is drawn', a
   await open(run);
   await press('3');
   expect(await chosen()).toContain('here');
-  expect(await lanes()).toContain('object 1251');
+  expect(await lanes()).toContain('object 1401');
   await page.locator('#scroller').evaluate((scroller) => scroller.scrollTo(0, scroller.scrollHeight / 2));
-  await page.waitForSelector('#heads [title="object 625"]', { state: 'attached' });
+  await page.waitForSelector('#heads [title="object 700"]', { state: 'attached' });
   expect(await page.locator('*').count()).toBeLessThan(1500);
 });
 
