@@ -4,6 +4,7 @@ import { parseScenario } from '../../sim/format/read.js';
 import { printJsonSchema, scenarioJsonSchema } from '../../sim/format/schema.js';
 import { LONGEST_STORY } from '../../sim/scenario/scenario.js';
 import { simulate } from '../../sim/scenario/simulate.js';
+import { MOST_EVENTS } from '../../sim/scenario/story.js';
 import { vocabularyOf } from '../../sim/setup.js';
 import { DEEPEST_NESTING, MOST_ENTRIES } from '../../src/input/syntax.js';
 import { MOST_BYTES } from '../../src/input/text.js';
@@ -116,6 +117,7 @@ describe('the reference page', () => {
       MOST_ENTRIES.toLocaleString('en'),
       `${DEEPEST_NESTING} levels`,
       formatDuration(LONGEST_STORY),
+      MOST_EVENTS.toLocaleString('en'),
     ]);
   });
 
