@@ -1,3 +1,4 @@
+import { isMapping } from '../src/input/mapping.js';
 import { unknownWord } from '../src/input/words.js';
 import type { Setup } from './setup.js';
 import { KINDS_AT, PLAIN_MOMENTS } from './world/hooks.js';
@@ -9,7 +10,7 @@ const MOMENTS = [...Object.keys(KINDS_AT), ...PLAIN_MOMENTS];
 
 /** The rest of a sentence that begins with the setup, if anything is wrong. `named` is a module's other exports. */
 export function problemWithSetup(whole: unknown, named: Record<string, unknown> = {}): string | undefined {
-  if (!isMapping(whole)) return `must be an object with any of ${PARTS.join(', ')}`;
+  if (!isTable(whole)) return `must be an object with any of ${PARTS.join(', ')}`;
   const all = { ...named, ...whole };
   const stranger = Object.keys(whole).find((key) => !PARTS.some((part) => part === key));
   if (stranger !== undefined) return `has an ${unknownWord('key', stranger, PARTS)}`;
@@ -19,10 +20,10 @@ export function problemWithSetup(whole: unknown, named: Record<string, unknown> 
 }
 
 function problemWithWatchers(part: string, watchers: unknown = {}): string | undefined {
-  if (!isMapping(watchers)) return `must give its ${part} as an object of named functions`;
+  if (!isTable(watchers)) return `must give its ${part} as an object of named functions`;
   for (const [name, hooks] of Object.entries(watchers)) {
     if (typeof hooks === 'function') continue;
-    if (!isMapping(hooks)) return `has ${part}.${name}, which is neither a function nor an object of hooks`;
+    if (!isTable(hooks)) return `has ${part}.${name}, which is neither a function nor an object of hooks`;
     for (const [moment, hook] of Object.entries(hooks)) {
       const problem = problemWithHook(moment, hook);
       if (problem) return `has, in ${part}.${name}, ${problem}`;
@@ -36,13 +37,14 @@ function problemWithHook(moment: string, hook: unknown): string | undefined {
   if (hook === undefined) return undefined;
   const kinds: readonly string[] | undefined = KINDS_AT[moment as keyof typeof KINDS_AT];
   if (!kinds) return typeof hook === 'function' ? undefined : `a hook ${moment} that must be a function`;
-  if (!isMapping(hook) || Object.values(hook).some((look) => look !== undefined && typeof look !== 'function')) {
+  if (!isTable(hook) || Object.values(hook).some((look) => look !== undefined && typeof look !== 'function')) {
     return `a hook ${moment} that must be an object with a function for each kind`;
   }
   const stranger = Object.keys(hook).find((kind) => kind !== 'any' && !kinds.includes(kind));
   return stranger === undefined ? undefined : `an ${unknownWord('kind', stranger, kinds)}`;
 }
 
-function isMapping(value: unknown): value is Record<string, unknown> {
-  return typeof value === 'object' && value !== null && !Array.isArray(value) && !(value instanceof Promise);
+/** A promise would pass for an empty mapping. */
+function isTable(value: unknown): value is Record<string, unknown> {
+  return isMapping(value) && !(value instanceof Promise);
 }

@@ -1,7 +1,7 @@
 import { inspect } from 'node:util';
 import type { z } from 'zod';
 import { DispatchError } from '../../src/errors.js';
-import { isMapping } from '../../src/input/tree.js';
+import { isMapping } from '../../src/input/mapping.js';
 import { formatDuration } from '../../src/time.js';
 import { COUNTS } from '../format/print.js';
 import { step } from '../format/steps.js';

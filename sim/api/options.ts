@@ -1,4 +1,4 @@
-import { isMapping } from '../../src/input/tree.js';
+import { isMapping } from '../../src/input/mapping.js';
 import { unknownWord } from '../../src/input/words.js';
 import { NO_MUTANT } from '../campaign/commands.js';
 import { type Setup, SetupError } from '../setup.js';

@@ -1,9 +1,9 @@
 import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
-import { createRequire } from 'node:module';
 import { availableParallelism } from 'node:os';
 import { fileURLToPath } from 'node:url';
 import { accessing } from '../../src/input/text.js';
+import { packageVersion } from '../../src/package.js';
 import type { Duration } from '../../src/time.js';
 import type { Scenario } from '../scenario/scenario.js';
 import type { Setup } from '../setup.js';
@@ -109,7 +109,7 @@ export function campaignOf(options: FuzzOptions): Campaign {
   checkWhole('shard.index', shard.index, 1, checkWhole('shard.of', shard.of, 1, MOST_SHARDS));
   const module = moduleOf(options);
   return {
-    version: (createRequire(import.meta.url)('dispatch-sim/package.json') as { version: string }).version,
+    version: packageVersion(),
     seed: checkWhole('seed', seed, 0),
     runs: runs === undefined ? null : checkWhole('runs', runs, 1),
     mutant: mutantOf(options.mutant, from) ?? null,

@@ -10,8 +10,8 @@ import {
   withShortForm,
   word,
 } from '../../src/input/fields.js';
+import { isMapping } from '../../src/input/mapping.js';
 import { endCause, exitCode, optional, optionalDuration } from '../../src/input/policy.js';
-import { isMapping } from '../../src/input/tree.js';
 import { quote, speller } from '../../src/input/words.js';
 import { DEFAULT_HOLD } from '../../src/time.js';
 import { type ScenarioStep, SUBMITTED_SPECS } from '../scenario/scenario.js';

@@ -1,4 +1,5 @@
 import { InvalidSpecError } from '../../src/errors.js';
+import { isMapping } from '../../src/input/mapping.js';
 import type { Scenario } from '../scenario/scenario.js';
 import { type Run, simulate } from '../scenario/simulate.js';
 import { sharedHarness } from '../setup.js';
@@ -97,7 +98,6 @@ class Shrinker {
 /** Without the keys that shrinking emptied, or the clocks of supervisors that it dropped. */
 function tidied({ world, ...rest }: Scenario): Scenario {
   const scenario = { ...rest, world: { ...world, skew: world?.skew?.slice(0, world.supervisors ?? 1) } };
-  const isEmpty = (value: unknown) =>
-    typeof value === 'object' && value !== null && !Array.isArray(value) && Object.keys(value).length === 0;
+  const isEmpty = (value: unknown) => isMapping(value) && Object.keys(value).length === 0;
   return JSON.parse(JSON.stringify(scenario), (_, value) => (isEmpty(value) ? undefined : value));
 }

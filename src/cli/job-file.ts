@@ -5,10 +5,10 @@ import { checkWork } from '../backends/slurm/work.js';
 import { messageOf } from '../errors.js';
 import { refuse } from '../input/error.js';
 import { duration, list, mapping, needs, text } from '../input/fields.js';
+import { isMapping } from '../input/mapping.js';
 import { POLICY_FIELDS } from '../input/policy.js';
 import { readInput } from '../input/read.js';
 import { accessing, readText } from '../input/text.js';
-import { isMapping } from '../input/tree.js';
 import { headerFor, type JobSpec } from '../record/header.js';
 
 /** `{ time: 10, exclusive: true }` is `[--time=10, --exclusive]`. Any other value is for the list to refuse. */

@@ -1,7 +1,7 @@
-import { createRequire } from 'node:module';
 import yargs, { type Argv } from 'yargs';
 import { DispatchError, InvalidSpecError, messageOf } from '../errors.js';
 import { InputError } from '../input/error.js';
+import { packageVersion } from '../package.js';
 import { printableLines } from './text.js';
 
 /** A bad flag, argument or file. */
@@ -21,10 +21,9 @@ export async function runProgram<Options>(name: string, define: (parser: Argv) =
     if (error.code !== 'EPIPE') fail(name, error);
     process.exit();
   });
-  const { version } = createRequire(import.meta.url)('dispatch-sim/package.json') as { version: string };
   const parser = yargs()
     .scriptName(name)
-    .version(version)
+    .version(packageVersion())
     .alias('help', 'h')
     .locale('en')
     .parserConfiguration({ 'dot-notation': false, 'parse-positional-numbers': false, 'greedy-arrays': false })

@@ -2,8 +2,8 @@ import { z } from 'zod';
 import { messageOf } from '../errors.js';
 import type { Duration } from '../time.js';
 import { parseDuration } from './duration.js';
+import { isMapping } from './mapping.js';
 import type { Path } from './read.js';
-import { isMapping } from './tree.js';
 import { fold, quote, speller, unknownWord } from './words.js';
 
 // The parts that a file's schema is built from. Each takes a scalar as the text that was typed.

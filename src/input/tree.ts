@@ -1,4 +1,5 @@
 import { isAlias, isMap, isScalar, isSeq, type ParsedNode, type YAMLMap } from 'yaml';
+import { isMapping } from './mapping.js';
 import { type Complaints, DEEPEST_NESTING } from './syntax.js';
 import { MOST_BYTES } from './text.js';
 import { quote } from './words.js';
@@ -76,8 +77,4 @@ export function treeOf(root: ParsedNode, complaints: Complaints): Tree {
   }
 
   return convert(root);
-}
-
-export function isMapping(value: unknown): value is Record<string, unknown> {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
 }

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
-import { createRequire } from 'node:module';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { printable } from '../../../src/cli/text.js';
+import { packageRoot } from '../../../src/package.js';
 import { judgeStories, readStories } from '../../campaign/stories.js';
 import { type CoreFlags, coreOf } from '../core.js';
 import { caseOfStory, writeJunit } from '../junit.js';
@@ -40,5 +40,5 @@ export async function run(flags: RunFlags): Promise<void> {
 function defaultFolder(): string {
   if (existsSync(OWN_FOLDER)) return OWN_FOLDER;
   console.error(`There is no ./${OWN_FOLDER}, so this is the shipped tour. To start your own: dispatch-sim init`);
-  return join(dirname(createRequire(import.meta.url).resolve('dispatch-sim/package.json')), OWN_FOLDER);
+  return join(packageRoot(), OWN_FOLDER);
 }

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
-import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
+import { packageRoot } from '../../../src/package.js';
 
 const IMPORT = /^import .* from '(\..*)';$/gm;
 
@@ -8,9 +8,7 @@ let script: string | undefined;
 
 /** The compiled page script and what it imports, as one module. Their top-level names must all differ. */
 export function pageScript(): string {
-  // By way of the package's root, so that this also works when run from source.
-  const root = dirname(createRequire(import.meta.url).resolve('dispatch-sim/package.json'));
-  script ??= inlined(join(root, 'dist/sim/report/browser/main.js'), new Set());
+  script ??= inlined(join(packageRoot(), 'dist/sim/report/browser/main.js'), new Set());
   return script;
 }
 

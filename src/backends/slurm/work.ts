@@ -1,5 +1,6 @@
 import { isAbsolute } from 'node:path';
 import { InvalidSpecError } from '../../errors.js';
+import { isMapping } from '../../input/mapping.js';
 import { checkDirectives, checkOptions } from './options.js';
 
 /** What a job's `work` holds on Slurm. It is kept in the record, so it is no place for secrets. */
@@ -51,10 +52,6 @@ function checkEnvironment(environment: unknown): Record<string, string> {
     return [name, value] as const;
   });
   return Object.fromEntries(variables);
-}
-
-function isMapping(value: unknown): value is Record<string, unknown> {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 
 function isText(value: unknown): value is string {
