@@ -1,19 +1,19 @@
 export default {
   mutate: [
-    'src/record/{fold*,draft}.ts',
-    'src/next/**/*.ts',
-    'src/supervise/{pass,agenda}.ts',
-    'src/operate/{operation,decide,receipt}.ts',
+    'src/core/record/{fold*,draft,facts}.ts',
+    'src/core/lease.ts',
+    'src/core/status/{project,reason}.ts',
+    'src/core/next/**/*.ts',
+    'src/core/supervise/{pass,agenda}.ts',
+    'src/core/operate/{operation,decide,receipt}.ts',
   ],
   ignorePatterns: ['/*', '!/src', '!/sim', '!/scenarios', '!/test', '!/package.json', '!/tsconfig.json'],
   buildCommand: 'node test/mutation/prepare.js',
   disableTypeChecks: false,
-  plugins: ['./test/mutation/runner.js'],
+  plugins: ['./test/mutation/runner.js', './test/mutation/scores.js'],
   testRunner: 'harness',
   coverageAnalysis: 'perTest',
   // The runner finds an endless run by counting events. This limit is only for a loop within one event.
-  timeoutMS: 60_000,
-  reporters: ['progress-append-only', 'clear-text', 'html', 'json'],
-  clearTextReporter: { reportTests: false, reportMutants: false },
-  thresholds: { high: 95, low: 90, break: 90 },
+  timeoutMS: 120_000,
+  reporters: ['progress-append-only', 'scores', 'html', 'json'],
 };

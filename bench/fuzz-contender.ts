@@ -1,8 +1,8 @@
 import { createHash } from 'node:crypto';
 import { json } from 'node:stream/consumers';
-import type { Scenario } from '../sim/scenario/scenario.js';
-import { simulate } from '../sim/scenario/simulate.js';
-import type { Fact } from '../src/record/facts.js';
+import type { Scenario } from '../sim/story/scenario.js';
+import { simulate } from '../sim/story/simulate.js';
+import type { Fact } from '../src/core/record/facts.js';
 import type { Timetable } from './fuzz-driver.js';
 
 // One contender of the fuzzing benchmark. Only the simulator pays for invariants, a digest and finding the anchors.

@@ -1,21 +1,29 @@
 import { type Clock, createClock } from '@sinonjs/fake-timers';
-import type { Disturbance, Scenario } from '../sim/scenario/scenario.js';
-import { simulate } from '../sim/scenario/simulate.js';
+import { portsOver } from '../sim/drivers/async/ports-over.js';
+import { createWorld, JOB_ID } from '../sim/drivers/machines/create.js';
+import { Harness, REAL_CORE } from '../sim/drivers/machines/harness.js';
+import type { MachineWorld } from '../sim/drivers/machines/machine-world.js';
+import type { Scenario } from '../sim/story/scenario.js';
+import { simulate } from '../sim/story/simulate.js';
 import type { Actor } from '../sim/world/actor.js';
-import { createWorld, JOB_ID } from '../sim/world/create.js';
+import type { Disturbance } from '../sim/world/disturbance-types.js';
 import { disturb } from '../sim/world/disturbances.js';
-import { Harness, REAL_CORE } from '../sim/world/harness.js';
-import { portsOver } from '../sim/world/line.js';
 import { NO_REPLY } from '../sim/world/network.js';
-import type { World } from '../sim/world/world.js';
-import type { PortRequest, Result } from '../src/drive/requests.js';
-import { CancelStopError, RefusedError, UnavailableError, UnsupportedError } from '../src/errors.js';
-import type { Operation } from '../src/operate/operation.js';
-import { Operator, Stopper } from '../src/operate/operator.js';
-import type { Fact } from '../src/record/facts.js';
-import type { Pass } from '../src/supervise/pass.js';
-import { Supervisor } from '../src/supervise/supervisor.js';
-import type { Instant } from '../src/time.js';
+import {
+  CancelStopError,
+  NotFoundError,
+  RefusedError,
+  UnavailableError,
+  UnsupportedError,
+} from '../src/core/errors.js';
+import type { Operation } from '../src/core/operate/operation.js';
+import type { Fact } from '../src/core/record/facts.js';
+import type { Header, JobSpec } from '../src/core/record/header.js';
+import type { PortRequest, Result } from '../src/core/requests.js';
+import type { Pass } from '../src/core/supervise/pass.js';
+import type { Instant } from '../src/core/time.js';
+import { Operator, Stopper } from '../src/runtime/operator.js';
+import { Supervisor } from '../src/runtime/supervisor.js';
 
 // Plays a story with the async production driver in place of the simulator's own. The world keeps the network, the
 // scheduler and the store; every request, sleep and time-out comes from a real Supervisor, Operator or Stopper.
@@ -60,7 +68,7 @@ class Process {
     return this.clock.setTimeout(callback, delay);
   };
 
-  start(world: World, { machine }: Actor): void {
+  start(world: MachineWorld, { machine }: Actor): void {
     const ports = portsOver(world.settings, {
       worldOf: () => world,
       request: (_, request: PortRequest) => {
@@ -70,7 +78,7 @@ class Process {
         });
       },
     });
-    const options = { ...ports, store: { ...ports.store, create: unused, list: unused }, now: () => this.clock.now };
+    const options = { ...ports, store: { ...ports.store, list: unused }, now: () => this.clock.now };
     const work =
       'order' in machine
         ? operate(options, machine)
@@ -80,7 +88,8 @@ class Process {
         this.request = { kind: 'exit', value } as Process['request'];
       },
       (error) => {
-        this.error = error;
+        if (error instanceof NotFoundError) this.request = { kind: 'exit', value: 'not-found' };
+        else this.error = error;
       },
     );
   }
@@ -89,19 +98,27 @@ class Process {
 const pick = ({ name, poll, lease }: Pass['settings']) => ({ name, poll, lease });
 const unused = () => Promise.reject(new UnsupportedError('a story has one job'));
 
+function specOf({ plan, callBound: _, submittedAt: __, cluster: ___, supersedes, ...spec }: Header): JobSpec {
+  const rules = plan.rules.map((rule) => ({ ...rule, [rule.do === 'hold' ? 'after' : 'for']: undefined }));
+  return { ...spec, rules, supersedes: supersedes || undefined };
+}
+
 /** All that the world needs of an operation's end is whether the person must try again. */
 async function operate(options: ConstructorParameters<typeof Operator>[0], { order, author }: Operation) {
-  const operator = new Operator(options);
+  const cluster = order.kind === 'submit' ? order.header.cluster : options.backend.cluster;
+  const operator = new Operator({ ...options, backend: { ...options.backend, cluster } });
   const as = { by: author.by, operationId: author.operation };
   try {
     if (order.kind === 'emergency-stop') await new Stopper(options).emergencyStop(JOB_ID);
     else if (order.kind === 'hold') await operator.hold(JOB_ID, { ...as, for: order.duration, reason: order.reason });
     else if (order.kind === 'requeue') await operator.requeue(JOB_ID, { ...as, force: order.force });
-    else if (order.kind === 'submit') await unused();
+    else if (order.kind === 'conclude') await operator.conclude(JOB_ID, { ...as, outcome: order.outcome });
+    else if (order.kind === 'submit') await operator.submit(specOf(order.header), as);
     else await operator[order.kind](JOB_ID, as);
   } catch (error) {
     if (error instanceof UnavailableError) return { kind: 'unavailable', reason: error.message };
-    if (!(error instanceof RefusedError || error instanceof CancelStopError)) throw error;
+    if (!(error instanceof RefusedError || error instanceof CancelStopError || error instanceof NotFoundError))
+      throw error;
   }
   return { kind: 'done' };
 }

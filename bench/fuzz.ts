@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { fileURLToPath } from 'node:url';
-import { scenarioOfSeed } from '../sim/fuzz/seed.js';
-import { sharedHarness } from '../sim/setup.js';
+import { sharedHarness } from '../sim/drivers/setup/setup.js';
+import { scenarioOfSeed } from '../sim/search/fuzz/seed.js';
 import type { Contender, Measure, Work } from './fuzz-contender.js';
 import { timetableOf } from './fuzz-driver.js';
 

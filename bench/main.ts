@@ -6,6 +6,8 @@ const sections: Readonly<Record<string, () => Promise<Section>>> = {
   peers: async () => (await import('./peers.js')).peers,
   store: async () => (await import('./store.js')).store,
   fuzz: async () => (await import('./fuzz.js')).fuzz,
+  stack: async () => (await import('./stack.js')).stack,
+  forecast: async () => (await import('./forecast.js')).forecast,
   workers: async () => (await import('./scaling.js')).workers,
   memory: async () => (await import('./scaling.js')).memory,
   wide: async () => (await import('./wide.js')).wide,

@@ -57,6 +57,7 @@ function measure({ commands, stateCount }: Contender, folder: string) {
   const runs = commands.map((command) => timeProcess(command, folder));
   return {
     seconds: runs.reduce((sum, { seconds }) => sum + seconds, 0),
+    processorSeconds: runs.reduce((sum, { processorSeconds }) => sum + processorSeconds, 0),
     peakMebibytes: Math.max(...runs.map(({ peakMebibytes }) => peakMebibytes)),
     states: Number(stateCount.exec(runs.at(-1)?.output ?? '')?.[1]),
   };
@@ -71,7 +72,7 @@ export function peers([text]: readonly string[]): Promise<void> {
     const murphi = readFileSync(new URL('twophase.m', MODELS), 'utf8');
     writeFileSync(join(folder, 'twophase.m'), murphi.replace(/const N: \d+/, `const N: ${managers}`));
     console.log(`Two-phase commit, ${managers} managers, ${expected} states, ${availableParallelism()} cores`);
-    let ourSeconds: number | undefined;
+    let ours: { seconds: number; processorSeconds: number } | undefined;
     for (const contender of contenders(managers, expected)) {
       const name = contender.name.padEnd(14);
       const missing = contender.needs.find((program) => !installed(program));
@@ -79,12 +80,15 @@ export function peers([text]: readonly string[]): Promise<void> {
         console.log(`${name}not measured: ${missing} is not installed`);
         continue;
       }
-      const { seconds, peakMebibytes, states } = measure(contender, folder);
+      const { seconds, processorSeconds, peakMebibytes, states } = measure(contender, folder);
       if (states !== expected) throw new Error(`${contender.name} found ${states} states, not ${expected}.`);
-      ourSeconds ??= seconds;
-      const peak = peakMebibytes.toFixed(0).padStart(6);
+      ours ??= { seconds, processorSeconds };
+      const against = (time: number, ourTime: number) =>
+        `${time.toFixed(2).padStart(7)} s (${(time / ourTime).toFixed(1)}x)`;
+      const onClock = against(seconds, ours.seconds);
+      const onProcessor = against(processorSeconds, ours.processorSeconds);
       console.log(
-        `${name}${seconds.toFixed(2).padStart(7)} s${peak} MiB  ${(seconds / ourSeconds).toFixed(1)}x our time`,
+        `${name}${onClock} on the clock${onProcessor} of processor${peakMebibytes.toFixed(0).padStart(6)} MiB`,
       );
     }
   });

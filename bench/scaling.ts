@@ -1,4 +1,4 @@
-import { table } from '../src/cli/table.js';
+import { table } from '../src/text/table.js';
 import { dispatchSim, inScratchFolder, timeProcess } from './measure.js';
 
 const figure = (value: number) => Math.round(value).toLocaleString('en');

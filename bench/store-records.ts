@@ -1,7 +1,7 @@
-import type { SchedulerObject } from '../src/objects.js';
-import type { Fact } from '../src/record/facts.js';
-import { type Header, headerFor } from '../src/record/header.js';
-import { HOUR, MINUTE } from '../src/time.js';
+import type { SchedulerObject } from '../src/core/objects.js';
+import type { Fact } from '../src/core/record/facts.js';
+import { type Header, headerFor } from '../src/core/record/header.js';
+import { HOUR, MINUTE } from '../src/core/time.js';
 
 const START = Date.now();
 const SCRIPT = `#!/bin/bash\n${'srun python train.py --config configs/large.yaml\n'.repeat(20)}`;

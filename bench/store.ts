@@ -5,13 +5,13 @@ import { delimiter, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
-import { SlurmBackend } from '../src/backends/slurm/index.js';
-import { table } from '../src/cli/table.js';
-import type { Fact } from '../src/record/facts.js';
-import { Observer } from '../src/status/observer.js';
-import { SqliteStore } from '../src/stores/sqlite/index.js';
-import { Service } from '../src/supervise/service.js';
-import { SECOND } from '../src/time.js';
+import { SlurmBackend } from '../src/adapters/slurm/index.js';
+import { SqliteStore } from '../src/adapters/sqlite/index.js';
+import type { Fact } from '../src/core/record/facts.js';
+import { SECOND } from '../src/core/time.js';
+import { Observer } from '../src/runtime/observer.js';
+import { Service } from '../src/runtime/service.js';
+import { table } from '../src/text/table.js';
 import { headerOf, RUNNING, SHAPES, WAITING } from './store-records.js';
 
 const DISPATCH = fileURLToPath(new URL('../src/cli/main.js', import.meta.url));
@@ -57,7 +57,10 @@ class Bench {
 
   constructor() {
     for (const program of ['sbatch', 'squeue', 'scontrol', 'scancel']) {
-      writeFileSync(join(this.folder, program), `#!/bin/sh\nprintf . >> "\${0%/*}/calls"\n`, { mode: 0o755 });
+      const answer = program === 'scontrol' ? 'echo "AuthType = auth/munge"' : '';
+      writeFileSync(join(this.folder, program), `#!/bin/sh\nprintf . >> "\${0%/*}/calls"\n${answer}\n`, {
+        mode: 0o755,
+      });
     }
   }
 

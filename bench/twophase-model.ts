@@ -1,4 +1,4 @@
-import type { Model, Visit } from '../sim/check/index.js';
+import type { Model, Visit } from '../sim/engine/index.js';
 
 const [WORKING, PREPARED, COMMITTED, ABORTED] = [0, 1, 2, 3];
 const TM_INIT = 0;

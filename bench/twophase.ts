@@ -1,4 +1,4 @@
-import { check } from '../sim/check/index.js';
+import { check } from '../sim/engine/index.js';
 import { MOST_MANAGERS } from './twophase-model.js';
 
 export function parseManagers(text = '9', most = MOST_MANAGERS): number {

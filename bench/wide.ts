@@ -2,9 +2,9 @@ import { mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import fc from 'fast-check';
-import { findScenarioFiles } from '../sim/format/find.js';
 import { assertScenario, readScenario, scenarioArbitrary, shrink, simulate, timelinePage } from '../sim/index.js';
-import { table } from '../src/cli/table.js';
+import { findScenarioFiles } from '../sim/story/format/find.js';
+import { table } from '../src/text/table.js';
 import { type Command, dispatchSim, inScratchFolder, timeProcess } from './measure.js';
 
 const ROOT = fileURLToPath(new URL('../..', import.meta.url));

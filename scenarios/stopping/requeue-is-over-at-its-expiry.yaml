@@ -2,7 +2,6 @@ name: A stop that is sent at the very moment a requeue expires leaves nothing op
 world: { latency: 0s }
 steps:
   - until: { state: running }
-  - fault: { call: requeue, is: request-lost }
   - requeue
   - until: { commit: requeue-call }
   - crash

@@ -5,7 +5,8 @@ steps:
   - fault: { call: stop-job, is: reply-late, by: 9s }
   - wait: 5s
   - cancel
-  - fault: { call: set-labels, is: refused }
+  - fault: { call: read, is: reply-late, by: 1s }
   - until: { call: stop-job }
   - until: { commit: stop-job }
+  - cancel
 expect: { state: cancelled, settled: true, facts: { stop-job: 1 } }

@@ -1,24 +1,30 @@
 import { isDeepStrictEqual } from 'node:util';
-import { Arbitrary, type Random, type Stream, stream, toStringMethod, Value } from 'fast-check';
-import { unknownWord } from '../../src/input/words.js';
-import { NO_HANG } from '../campaign/hangs.js';
-import { checkWhole } from '../campaign/seeds.js';
-import { withMutant } from '../campaign/stories.js';
-import { printScenario } from '../format/print.js';
-import { drawConfiguration } from '../fuzz/configuration.js';
-import { Dice } from '../fuzz/dice.js';
-import { Fuzzer } from '../fuzz/fuzzer.js';
-import { storyOfTrace } from '../scenario/retell.js';
-import type { DisturbanceKind, Scenario, ScenarioStep } from '../scenario/scenario.js';
-import { type Setup, SetupError, sharedHarness } from '../setup.js';
-import { SIMPLIFIERS } from '../shrink/candidates.js';
-import { costOf } from '../shrink/cost.js';
-import { type Configuration, createWorld } from '../world/create.js';
+import { Arbitrary, type Random, type Stream, stream, type Value } from 'fast-check';
+import { unknownWord } from '../../src/core/words.js';
+import { type Configuration, createWorld } from '../drivers/machines/create.js';
+import type { Harness } from '../drivers/machines/harness.js';
+import { needsAllOf, type Setup, sharedHarness, stackOf, waiversOf } from '../drivers/setup/setup.js';
+import { SetupError } from '../judge/own-hooks.js';
+import { NO_HANG } from '../search/campaign/hangs.js';
+import { checkWhole } from '../search/campaign/seeds.js';
+import { withMutant } from '../search/campaign/stories.js';
+import { drawConfiguration } from '../search/fuzz/configuration.js';
+import { Dice } from '../search/fuzz/dice.js';
+import { Fuzzer } from '../search/fuzz/fuzzer.js';
+import { CLAIM_KINDS, claimsIn } from '../story/claims.js';
+import { storyOfTrace } from '../story/retell.js';
+import type { Claims, Scenario } from '../story/scenario.js';
+import { passesTime } from '../story/scenario.js';
+import { SIMPLIFIERS } from '../story/shrink/candidates.js';
+import { costOf } from '../story/shrink/cost.js';
+import type { DisturbanceKind } from '../world/disturbance-types.js';
 import { disturb } from '../world/disturbances.js';
-import type { Harness } from '../world/harness.js';
-import { checked, ScenarioError, vouched } from './checked.js';
-import { type CoreOptions, checkOptions } from './options.js';
+import { checked, ScenarioError } from './checked.js';
+import type { AnyOptions } from './options.js';
+import { checkOptions } from './options.js';
 import { guarded, Simulation } from './simulate.js';
+import { StackArbitrary } from './stack-arbitrary.js';
+import { valueFor } from './story-value.js';
 
 // Steps drawn blindly would mostly be impossible, and seldom meet a delicate state. So a story is the retelling of a
 // fuzz run, and it shrinks by the command line's simplifications, of which only those that still play are offered.
@@ -26,25 +32,30 @@ import { guarded, Simulation } from './simulate.js';
 /** The kinds of step that the fuzzer draws. Each keeps within the protocol's assumptions. */
 export const GENERATED_KINDS = [
   ...(['fault', 'outage', 'crash', 'restart', 'pause'] as const),
-  ...(['cancel', 'hold', 'release', 'requeue', 'resubmit', 'abandon', 'emergency-stop'] as const),
+  ...(['cancel', 'hold', 'release', 'requeue', 'resubmit', 'abandon', 'conclude', 'emergency-stop'] as const),
   ...(['end', 'lose-node', 'restore-node', 'power-off-node', 'slow-stop', 'scheduler-requeue', 'purge'] as const),
   ...(['admin-hold', 'admin-release', 'set-requeue-bit', 'foreign-object'] as const),
+  ...(['self-requeue', 'user-hold', 'user-release', 'block', 'unblock', 'submit'] as const),
 ] as const satisfies readonly DisturbanceKind[];
 type GeneratedKind = (typeof GENERATED_KINDS)[number];
 
+const ONLY_AFTER: Partial<Record<GeneratedKind, GeneratedKind>> = {
+  restart: 'crash',
+  'restore-node': 'lose-node',
+  'admin-release': 'admin-hold',
+};
+
 /** `job` and `world` are drawn unless they are given. A story is sure to play only with the same `setup` and `mutant`. */
-export interface ArbitraryOptions extends Configuration, CoreOptions {
+export interface ArbitraryOptions extends Configuration, Claims, AnyOptions {
   /** The kinds of disturbance. The `wait` and `until` steps between them are always allowed. */
   readonly kinds?: readonly GeneratedKind[] | undefined;
   /** The most steps in a story, `wait` and `until` included. */
   readonly maxSteps?: number | undefined;
 }
 
-const OWN_KEYS = ['job', 'world', 'kinds', 'maxSteps'] satisfies (keyof ArbitraryOptions)[];
+const OWN_KEYS = ['job', 'world', 'kinds', 'maxSteps', ...CLAIM_KINDS] satisfies (keyof ArbitraryOptions)[];
 /** A seed's swarm may leave out every kind that was asked for, so an undisturbed story is drawn again. */
 const MOST_DRAWS = 40;
-
-const passesTime = ({ kind }: ScenarioStep) => kind === 'wait' || kind === 'until';
 
 /** Stories for fast-check that keep within the protocol's assumptions, and in which every step can be played. */
 export function scenarioArbitrary(options: ArbitraryOptions = {}): Arbitrary<Scenario> {
@@ -52,9 +63,20 @@ export function scenarioArbitrary(options: ArbitraryOptions = {}): Arbitrary<Sce
   const { kinds = [], maxSteps } = options;
   if (maxSteps !== undefined) checkWhole('maxSteps', maxSteps, 0);
   if (!Array.isArray(kinds)) throw new SetupError('kinds must be a list of kinds of step');
-  const stranger = kinds.find((kind) => !GENERATED_KINDS.includes(kind));
-  if (stranger !== undefined) throw new SetupError(unknownWord('kind', String(stranger), GENERATED_KINDS));
-  return new ScenarioArbitrary(options);
+  const unknown: unknown = kinds.find((kind) => !GENERATED_KINDS.includes(kind));
+  if (unknown === 'wait' || unknown === 'until')
+    throw new SetupError(`${unknown} is always allowed; kinds names only disturbances`);
+  if (unknown !== undefined) throw new SetupError(unknownWord('kind', String(unknown), GENERATED_KINDS));
+  if (options.kinds?.every((kind) => ONLY_AFTER[kind])) {
+    const why =
+      kinds.map((kind) => `${kind} needs ${ONLY_AFTER[kind as GeneratedKind]} before it`).join(', ') || 'it is empty';
+    throw new SetupError(`no story could have a step of these kinds: ${why}`);
+  }
+  const stack = stackOf(options) ?? options.world?.stack;
+  if (!stack) return new ScenarioArbitrary(options);
+  const { stack: _, site, others, ...plain } = options.world ?? {};
+  const world = Object.keys(plain).length > 0 ? plain : undefined;
+  return new StackArbitrary(new ScenarioArbitrary({ ...options, world }), stack, options);
 }
 
 class ScenarioArbitrary extends Arbitrary<Scenario> {
@@ -62,16 +84,20 @@ class ScenarioArbitrary extends Arbitrary<Scenario> {
   private readonly fixed: Scenario;
   private readonly kinds: readonly string[];
   private readonly maxSteps: number;
-  /** Only a changed `next` bears on what can be played. */
+  /** Only a changed `next`, and the invariants that no longer end a run, bear on what can be played. */
   private readonly setup: Setup | undefined;
   private readonly harness: Harness;
+  /** An assertion that was not given the setup would pass without asking it. */
+  private readonly needs: Pick<Scenario, 'needs'>;
 
-  constructor({ job, world, kinds = GENERATED_KINDS, maxSteps, setup, mutant }: ArbitraryOptions) {
+  constructor({ job, world, kinds = GENERATED_KINDS, maxSteps, setup, mutant, ...claims }: ArbitraryOptions) {
     super();
-    this.fixed = checked(withMutant({ job, world, steps: [] }, mutant));
+    this.fixed = checked(withMutant({ job, world, steps: [], ...claimsIn(claims) }, mutant));
     this.kinds = kinds;
     this.maxSteps = maxSteps ?? Number.POSITIVE_INFINITY;
-    this.setup = setup?.next && { next: setup.next };
+    const waives = Object.values(waiversOf(setup)).flat();
+    this.setup = setup?.next || waives.length > 0 ? { next: setup?.next, waives } : undefined;
+    this.needs = needsAllOf(setup);
     this.harness = sharedHarness(this.setup, this.fixed.mutant);
     const { brokenAssumption } = createWorld(this.harness, this.fixed);
     if (brokenAssumption) throw new SetupError(`this world breaks an assumption of the protocol: ${brokenAssumption}`);
@@ -81,7 +107,7 @@ class ScenarioArbitrary extends Arbitrary<Scenario> {
     for (let draws = 1; ; draws++) {
       const seed = random.nextInt(0, 2 ** 31 - 1);
       const { story, isCutShort } = guarded(this.setup, this.harness, () => this.draw(new Dice(seed)));
-      if (story.steps.length > 0 || isCutShort || draws === MOST_DRAWS) return valueFor(story);
+      if (story.steps.length > 0 || isCutShort || draws === MOST_DRAWS) return valueFor({ ...story, ...this.needs });
     }
   }
 
@@ -90,7 +116,7 @@ class ScenarioArbitrary extends Arbitrary<Scenario> {
   }
 
   shrink(scenario: Scenario): Stream<Value<Scenario>> {
-    return stream(this.simplerThan(scenario));
+    return stream(this.simplerThan({ ...scenario, needs: undefined }));
   }
 
   private draw(dice: Dice): { story: Scenario; isCutShort: boolean } {
@@ -100,7 +126,9 @@ class ScenarioArbitrary extends Arbitrary<Scenario> {
     const job = fixed.job ?? (fixed.world ? { ...drawn.job, unresolvedAge: undefined } : drawn.job);
     const settings = fixed.world ?? (fixed.job ? { ...drawn.world, callBound: undefined } : drawn.world);
     const world = createWorld(this.harness, { job, world: settings }, { trace: true, digest: false });
-    new Fuzzer(world, dice, (_, step) => (kinds.includes(step.kind) ? disturb(world, step) : 'not asked for')).run();
+    new Fuzzer(world, dice, {
+      apply: (_, step) => (kinds.includes(step.kind) ? disturb(world, step) : 'not asked for'),
+    }).run();
     const steps = storyOfTrace(world.trace ?? []).slice(0, this.maxSteps);
     const length = steps.findLastIndex((step) => !passesTime(step)) + 1;
     const story = { ...fixed, job, world: settings, steps: steps.slice(0, length) };
@@ -115,7 +143,7 @@ class ScenarioArbitrary extends Arbitrary<Scenario> {
     for (const simplifier of SIMPLIFIERS) {
       for (const candidate of simplifier(scenario, () => run.trace)) {
         const story = costOf(candidate) < cost && this.isAskedFor(candidate) && this.playable(candidate);
-        if (story) yield valueFor(story);
+        if (story) yield valueFor({ ...story, ...this.needs });
       }
     }
   }
@@ -139,11 +167,4 @@ class ScenarioArbitrary extends Arbitrary<Scenario> {
       throw error;
     }
   }
-}
-
-function valueFor(story: Scenario): Value<Scenario> {
-  const scenario = vouched(story);
-  // Not enumerable, so the story stays plain data to everyone but fast-check's report.
-  Object.defineProperty(scenario, toStringMethod, { value: () => `\n${printScenario(scenario)}` });
-  return new Value(scenario, undefined);
 }

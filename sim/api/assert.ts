@@ -1,12 +1,15 @@
-import { printableLines } from '../../src/cli/text.js';
-import { DispatchError } from '../../src/errors.js';
-import { keepStory, shrinkSafely } from '../campaign/keep.js';
-import { printScenario } from '../format/print.js';
+import { DispatchError } from '../../src/core/errors.js';
+import { printableLines } from '../../src/text/printable.js';
+import type { Eventually } from '../drivers/driver.js';
+import type { Setup } from '../drivers/setup/setup.js';
 import { reportFailure } from '../report/terminal.js';
-import type { Scenario } from '../scenario/scenario.js';
-import type { Setup } from '../setup.js';
-import type { CoreOptions } from './options.js';
-import { type Simulation, simulate } from './simulate.js';
+import { keepStory, needsOf, shrinkSafely } from '../search/campaign/keep-failure.js';
+import { hasClaim } from '../story/claims.js';
+import { printScenario } from '../story/format/print.js';
+import type { Scenario } from '../story/scenario.js';
+import type { AnyOptions, CoreOptions, StackOptions } from './options.js';
+import { whereAsked } from './options.js';
+import { type Simulation, simulationOf, sketches } from './simulate.js';
 
 /** Its message is the command line's report. */
 export class ScenarioFailure extends DispatchError {
@@ -25,31 +28,48 @@ function lazily(error: Error, key: keyof Error, get: () => string): void {
   Object.defineProperty(error, key, { get, set, configurable: true });
 }
 
-/** Throws `ScenarioFailure` unless the story goes as it says, and every invariant holds. */
-export function assertScenario(scenario: Scenario, options: CoreOptions = {}): void {
-  const run = simulate(scenario, options);
-  if (!run.ok) throw new ScenarioFailure(() => reportOf(run, options.setup));
+/** Throws `ScenarioFailure` unless the story goes as it says, and every invariant and claim holds. */
+export function assertScenario(scenario: Scenario, options: StackOptions): Promise<void>;
+export function assertScenario(scenario: Scenario, options?: CoreOptions): void;
+export function assertScenario(scenario: Scenario, options: AnyOptions = {}): Eventually<void> {
+  return whereAsked(options, (stack) => {
+    const run = simulationOf(scenario, options, stack);
+    if (run.ok) return;
+    // A stack cannot play later, when the report is read. fast-check shrinks its own stories.
+    const report = stack && reportOf(run, options.setup, !sketches.has(scenario));
+    throw new ScenarioFailure(() => report ?? reportOf(run, options.setup, true));
+  });
 }
 
 const OTHER_CORE = '\n\n  If this story was generated, give scenarioArbitrary the same setup and mutant.';
 
-function reportOf(run: Simulation, setup: Setup | undefined): string {
+function reportOf(run: Simulation, setup: Setup | undefined, shrinks: boolean): string {
   const { scenario, violation } = run;
   const isUnintended = violation && violation.invariant !== scenario.violates;
-  const options = { setup, mutant: scenario.mutant, finder: 'a test', color: false };
-  const kept = isUnintended && keepStory(scenario, { invariant: violation.invariant }, options);
+  // A claim is about the story that it stands in, so that stays whole. fast-check shrinks its own stories.
+  const from = violation && hasClaim(scenario, violation.invariant) ? scenario : undefined;
+  const options = { setup, from, mutant: scenario.mutant, finder: 'a test', color: false };
+  const kept = shrinks && isUnintended && keepStory(scenario, { invariant: violation.invariant }, options);
   if (kept) return kept.report;
   const story = printableLines(printScenario(scenario).trimEnd());
   const isChanged = setup?.next !== undefined || scenario.mutant !== undefined;
-  const hint = isChanged && run.failures.some(({ kind }) => kind === 'until' || kind === 'step') ? OTHER_CORE : '';
+  const hint =
+    isChanged && run.failures.some(({ kind }) => ['until', 'step', 'fault'].includes(kind)) ? OTHER_CORE : '';
   return `${reportFailure(run, { scenario, color: false })}${hint}\n\nIts story.yaml:\n\n${story}`;
 }
 
 /** The simplest story found that breaks the same invariant. One that breaks none comes back as it is. */
-export function shrink(scenario: Scenario, options: CoreOptions = {}): Scenario {
-  const run = simulate(scenario, options);
+export function shrink(scenario: Scenario, options: StackOptions): Promise<Scenario>;
+export function shrink(scenario: Scenario, options?: CoreOptions): Scenario;
+export function shrink(scenario: Scenario, options: AnyOptions = {}): Eventually<Scenario> {
+  return whereAsked(options, (stack) => shrunk(scenario, simulationOf(scenario, options, stack), options));
+}
+
+function shrunk(scenario: Scenario, run: Simulation, options: CoreOptions): Scenario {
   if (!run.violation) return scenario;
   const { mutant } = run.scenario;
-  const shortest = shrinkSafely(run.scenario, run.world.harness, run.violation.invariant);
-  return mutant === undefined ? shortest : { ...shortest, mutant };
+  const { invariant } = run.violation;
+  const shortest = shrinkSafely(run.scenario, run.world.harness, invariant);
+  const story = { ...shortest, ...(mutant !== undefined && { mutant }) };
+  return { ...story, ...needsOf(story, invariant, options.setup) };
 }

@@ -1,13 +1,14 @@
 import { inspect } from 'node:util';
 import type { z } from 'zod';
-import { DispatchError } from '../../src/errors.js';
-import { isMapping } from '../../src/input/mapping.js';
-import { formatDuration } from '../../src/time.js';
-import { COUNTS } from '../format/print.js';
-import { step } from '../format/steps.js';
-import { storySchema } from '../format/story.js';
-import type { Scenario } from '../scenario/scenario.js';
-import { type Setup, vocabularyOf } from '../setup.js';
+import { DispatchError } from '../../src/core/errors.js';
+import { isMapping, isPlainObject } from '../../src/core/mapping.js';
+import { formatDuration } from '../../src/core/time.js';
+import { type Setup, unmetNeed, vocabularyOf } from '../drivers/setup/setup.js';
+import { awaitHint } from '../drivers/setup/validate.js';
+import { COUNTS } from '../story/format/print.js';
+import { step } from '../story/format/steps.js';
+import { storySchema } from '../story/format/story.js';
+import type { Scenario } from '../story/scenario.js';
 
 // A scenario object is held to the schema of scenario files: it is put as a file would have it, and read back.
 
@@ -22,25 +23,28 @@ const MILLISECONDS = 'a whole number of milliseconds';
 const schemas = new Map<string, z.ZodType<Scenario>>();
 
 /** The schema costs as much as a run, so a scenario that the simulator made is spared it while it stays as it was. */
-const vouchedFor = new WeakMap<Scenario, string>();
+const knownToBeValid = new WeakMap<Scenario, string>();
 
 /** A copy, without undefined keys, of a scenario that is known to be sound. */
-export function vouched(scenario: Scenario): Scenario {
+export function markedValid(scenario: Scenario): Scenario {
   const text = JSON.stringify(scenario);
   const copy: Scenario = JSON.parse(text);
-  vouchedFor.set(copy, text);
+  knownToBeValid.set(copy, text);
   return copy;
 }
 
 /** A copy of the scenario, without its undefined keys. Throws `ScenarioError`. */
 export function checked(scenario: Scenario, setup?: Setup): Scenario {
-  const text = vouchedFor.get(scenario);
-  if (text !== undefined && text === JSON.stringify(scenario)) return JSON.parse(text);
-  if (!isMapping(scenario as unknown))
-    throw refusal(
-      [],
-      `expected an object with steps, not ${show(scenario)}; parseScenario reads text, and readScenario a file`,
-    );
+  const text = knownToBeValid.get(scenario);
+  if (text !== undefined && text === JSON.stringify(scenario)) {
+    const unmet = scenario.needs && unmetNeed(scenario.needs, vocabularyOf(setup));
+    if (unmet) throw refusal(['needs'], unmet);
+    return JSON.parse(text);
+  }
+  if (!isPlainObject(scenario as unknown)) {
+    const hint = awaitHint(scenario) || '; parseScenario reads text, and readScenario a file';
+    throw refusal([], `expected an object with steps, not ${show(scenario)}${hint}`);
+  }
   const { steps = [] } = scenario;
   if (!Array.isArray(steps)) throw refusal(['steps'], `expected a list, not ${show(steps)}`);
   const file = { ...(written({ ...scenario, steps: undefined }, []) as object), steps: Array.from(steps, writtenStep) };
@@ -50,8 +54,23 @@ export function checked(scenario: Scenario, setup?: Setup): Scenario {
   return data;
 }
 
+/** A copy of another kind of object, which `name` stands for in messages, held to the schema of its files. */
+export function heldTo<Value>(schema: z.ZodType<Value>, given: unknown, name: string): Value {
+  try {
+    if (!isPlainObject(given)) throw refusal([], `expected an object, not ${show(given)}${awaitHint(given)}`);
+    const { data, error } = schema.safeParse(written(given, []));
+    if (error) throw new ScenarioError(error.issues.map(describeIssue).join('\n'));
+    checkSame(given, data, []);
+    return data;
+  } catch (error) {
+    throw error instanceof ScenarioError ? new ScenarioError(error.message.replace(/^scenario/gm, name)) : error;
+  }
+}
+
 function schemaFor(setup: Setup | undefined): z.ZodType<Scenario> {
-  const key = JSON.stringify(Object.keys(setup?.invariants ?? {}));
+  const key =
+    JSON.stringify([setup?.invariants, setup?.replaces].map((part) => Object.keys(part ?? {}))) +
+    (setup?.next !== undefined);
   const schema = schemas.get(key) ?? storySchema(step, vocabularyOf(setup));
   schemas.set(key, schema);
   return schema;
@@ -61,6 +80,8 @@ function writtenStep(given: unknown, index: number): unknown {
   const path = ['steps', index];
   if (!isMapping(given) || typeof given.kind !== 'string')
     throw refusal(path, `expected a step with a kind, as in { kind: 'cancel' }, not ${show(given)}`);
+  if (given.kind === 'repeat')
+    throw refusal(path, 'repeat is a word of files; in a program, put the steps into the list that many times');
   const { kind, ...fields } = written(given, path) as Record<string, unknown>;
   const { anchor, expect } = fields;
   if (kind === 'wait' || kind === 'slow-stop') {
@@ -80,6 +101,7 @@ function written(value: unknown, path: Path): unknown {
   if (path.length > DEEPEST) throw refusal(path, 'is nested too deeply');
   if (Array.isArray(value)) return value.map((item, index) => written(item, [...path, index]));
   if (isMapping(value)) {
+    if (!isPlainObject(value)) throw refusal(path, `expected a plain object, not ${show(value)}${awaitHint(value)}`);
     const entries = Object.entries(value).filter(([, item]) => item !== undefined);
     return Object.fromEntries(entries.map(([key, item]) => [key, written(item, [...path, key])]));
   }

@@ -1,6 +1,6 @@
-import { INVARIANTS } from '../invariants/index.js';
-import { MUTANTS } from '../mutants/index.js';
-import { PROBES } from '../probes/index.js';
+import { MUTANTS } from '../drivers/mutants/index.js';
+import { INVARIANTS } from '../judge/invariants/index.js';
+import { PROBES } from '../judge/probes/index.js';
 
 export const INVARIANT_NAMES: readonly string[] = Object.keys(INVARIANTS);
 export const MUTANT_NAMES: readonly string[] = Object.keys(MUTANTS);

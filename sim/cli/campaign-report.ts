@@ -1,69 +1,92 @@
-import { printable } from '../../src/cli/text.js';
-import { DAY } from '../../src/time.js';
-import { type Circumstances, replayCommand } from '../campaign/commands.js';
-import type { FuzzResult } from '../campaign/fuzz.js';
-import type { MergedResult } from '../campaign/merge.js';
-import type { StoryResult } from '../campaign/stories.js';
-import { OUTCOME_KINDS, type Outcomes, unreachedProbes } from '../campaign/tally.js';
+import { DAY } from '../../src/core/time.js';
+import { printable } from '../../src/text/printable.js';
+import { FORFEITS } from '../judge/forfeits.js';
+import { type Circumstances, replayCommand } from '../report/commands.js';
 import { type Colors, columns } from '../report/layout.js';
+import { PLAYED_AS_WRITTEN } from '../report/origin.js';
 import { count } from '../report/words/record.js';
-import { caseOfFailure, caseOfStory, failing, type TestCase, writeJunit } from './junit.js';
-import { conclude, EXIT, figure, inSeconds, labelled, type OutputFlags, paletteOf } from './output.js';
+import type { FuzzResult } from '../search/campaign/fuzz.js';
+import { neverMadeIn } from '../search/campaign/fuzz.js';
+import type { MergedResult, ShardResult } from '../search/campaign/merge.js';
+import { OUTCOME_KINDS, type Outcomes, unreachedProbes } from '../search/campaign/tally.js';
+import { caseOfFailure, caseOfStory, failing, type TestCase, undecided, writeJunit } from './junit.js';
+import { conclude, EXIT, figure, inSeconds, labelled, noteLines, type OutputFlags, paletteOf } from './output.js';
+import { probeRows, probeTable, provisos, skippedCases, worstRows } from './verdict-parts.js';
 
 export interface CampaignFlags extends OutputFlags {
   readonly junit?: string | undefined;
   readonly requireProbes?: boolean | undefined;
+  readonly probes?: boolean | undefined;
 }
 
-interface Background {
-  readonly regressions?: readonly StoryResult[] | undefined;
-  /** Absent after a merge, which knows the campaign's files only by their hashes. */
-  readonly circumstances?: Circumstances | undefined;
-}
+type Result = ShardResult & Partial<MergedResult>;
 
-/** The rate of fewer runs is that of starting up. */
+/** With fewer runs, a rate would mostly measure the start-up. */
 const FEWEST_TIMED_RUNS = 1000;
 
-/** Prints a campaign's result, writes its JUnit file and sets the exit status. */
-export function concludeCampaign(
-  flags: CampaignFlags,
-  result: FuzzResult & Partial<MergedResult>,
-  { regressions, circumstances }: Background = {},
-): void {
+const CUT_SHORT = 'it was interrupted before it had played all that was asked for';
+
+/**
+ * Prints a campaign's result, writes its JUnit file and sets the exit status. A merge has no `circumstances`, since it
+ * knows the campaign's files only by their hashes.
+ */
+export function concludeCampaign(flags: CampaignFlags, result: Result, circumstances?: Circumstances): void {
+  const stories = result.regressions?.results;
+  const requireProbes = flags.requireProbes || result.requireProbes === true;
   const unreached = unreachedProbes(result);
   const failures = [...result.failures, ...(result.laterFailures ?? [])];
-  const lacksProbes = flags.requireProbes === true && unreached.length > 0;
+  const lacksProbes = requireProbes && unreached.length > 0;
   const probesProblem = lacksProbes ? failing(`probes never reached: ${unreached.join(', ')}`) : undefined;
+  const isCutShort = result.stopped === 'interrupted';
+  const whole = {
+    name: rangeOf(result),
+    seconds: result.seconds,
+    problem: isCutShort ? undecided(CUT_SHORT) : undefined,
+  };
   const cases: TestCase[] = [
-    ...(regressions ?? []).map(caseOfStory),
-    ...(failures.length > 0 ? failures.map(caseOfFailure) : [{ name: rangeOf(result), seconds: result.seconds }]),
-    ...(flags.requireProbes ? [{ name: 'every probe is reached', problem: probesProblem }] : []),
+    ...(stories ?? []).map(caseOfStory),
+    ...(failures.length > 0 ? failures.map(caseOfFailure) : [whole]),
+    ...(requireProbes ? [{ name: 'every probe is reached', problem: probesProblem }] : []),
+    ...skippedCases(result, result.worstCases),
   ];
   writeJunit(flags.junit, 'fuzz', cases);
 
-  const ok = cases.every(({ problem }) => !problem);
-  const regressed = regressions?.filter((story) => !story.ok) ?? [];
-  const saved = regressions && {
-    passed: regressions.length - regressed.length,
+  const hasFailed = cases.some(({ problem }) => problem?.kind === 'failure');
+  const status = hasFailed ? EXIT.failed : isCutShort ? EXIT.incomplete : EXIT.held;
+  const regressed = stories?.filter((story) => !story.ok) ?? [];
+  const regressions = stories && {
+    passed: stories.length - regressed.length,
     failed: regressed.length,
-    results: regressions,
+    results: stories,
   };
   const colors = paletteOf(flags);
+  // A campaign that a failure cut short says nothing of what cannot be reached, or made.
+  const hasEndedEarly = result.stopped === 'failure';
+  const neverMade = hasEndedEarly ? [] : neverMadeIn(result);
   const rows = [
+    ...worstRows(result.worstCases, !isCutShort),
     ...figuresOf(result),
-    ...probeRows(result, unreached),
-    ...(saved ? [['saved stories', `${saved.passed} passed, ${saved.failed} failed`]] : []),
+    ...(neverMade.length > 0 ? labelled('never made', [`${neverMade.join(', ')}: no run gave the chance`]) : []),
+    ...probeRows(result.probes, hasEndedEarly ? 'none' : requireProbes || flags.probes ? 'all' : 'a few'),
+    ...(result.campaign.scenario !== null && result.runs > 0 ? labelled('story', [PLAYED_AS_WRITTEN]) : []),
+    ...(regressions ? [['saved stories', savedWords(regressions)]] : []),
   ];
   const otherFaults = [regressed.length > 0 && 'a saved story failed', lacksProbes && 'a probe was never reached'];
-  const summary = [verdictOf(result, otherFaults.filter(Boolean).join(' and '), colors), ...columns(rows)].join('\n');
-  conclude(flags, ok ? EXIT.held : EXIT.failed, { ok, ...result, unreached, regressions: saved }, [
-    summary,
+  const verdict =
+    verdictOf(result, otherFaults.filter(Boolean).join(' and '), colors) + provisos(result, result.worstCases);
+  conclude(flags, status, { ...result, ok: status === EXIT.held, unreached, neverMade, requireProbes, regressions }, [
+    [verdict, ...columns(rows), ...(stories ?? []).flatMap(noteLines)].join('\n'),
     result.outcomes ? outcomeWords(result, result.outcomes, circumstances, colors) : '',
-    ...[...regressed, ...failures].map(({ report }) => report),
+    flags.probes ? probeTable(result.probes, result.probeSeeds) : '',
+    ...[...regressed, ...failures, ...result.worstCases].map(({ report }) => report),
   ]);
 }
 
-function rangeOf({ runs, seed, shards = 1, stopped }: FuzzResult & Partial<MergedResult>): string {
+function savedWords({ passed, failed }: Readonly<Record<'passed' | 'failed', number>>): string {
+  return passed + failed === 0 ? 'none was played: the folder is empty' : `${passed} passed, ${failed} failed`;
+}
+
+function rangeOf({ runs, seed, shards = 1, stopped }: Result): string {
   if (runs === 0) return 'no runs';
   // Shards that were cut short leave gaps between their seeds.
   const hasGaps = shards > 1 && (stopped === 'time' || stopped === 'interrupted');
@@ -71,34 +94,40 @@ function rangeOf({ runs, seed, shards = 1, stopped }: FuzzResult & Partial<Merge
   return `${count(runs, 'run')}, ${runs === 1 ? `seed ${seed}` : range}`;
 }
 
-function verdictOf(result: FuzzResult & Partial<MergedResult>, otherFault: string, { red, green }: Colors): string {
-  const broken = Object.entries(result.violations).map(([name, runs]) => `${printable(name)} in ${count(runs, 'run')}`);
-  const opening = `${result.stopped === 'interrupted' ? 'Interrupted after ' : ''}${rangeOf(result)}`;
+function verdictOf(result: Result, otherFault: string, { red, green, yellow }: Colors): string {
+  const { stopped, runs, violations, campaign } = result;
+  if (runs === 0 && stopped === 'failure') return `${red('✗')} The story fails as it is written, so no run was played.`;
+  const broken = Object.entries(violations).map(([name, runs]) => `${printable(name)} in ${count(runs, 'run')}`);
+  const isOutOfTime = stopped === 'time' && campaign.runs !== null;
+  const opening = `${stopped === 'interrupted' ? 'Interrupted after ' : isOutOfTime ? 'Time ran out after ' : ''}${rangeOf(result)}`;
   if (broken.length > 0) return `${red('✗')} ${opening}: broke ${broken.join(', ')}.`;
   if (otherFault) return `${red('✗')} ${opening}: no violation, but ${otherFault}.`;
-  return `${green('✓')} ${opening}: no violation. The result is sampled, not exhaustive.`;
+  if (stopped === 'interrupted')
+    return `${yellow('?')} ${opening}: no violation so far, but the campaign is incomplete.`;
+  const judged = campaign.breaking === null ? '' : ` of the promises that should survive ${campaign.breaking}`;
+  return `${green('✓')} ${opening}: no violation${judged}. The result is sampled, not exhaustive.`;
 }
 
-function figuresOf(result: FuzzResult & Partial<MergedResult>): string[][] {
+function figuresOf(result: Result): string[][] {
   const { runs, events, seconds, simulatedMs, digest, repeated, workers, shard, shards, campaign } = result;
   const speed = `${figure(runs / seconds)} runs/s, ${figure(events / seconds)} events/s`;
   const time = `${inSeconds(seconds)}, up to ${count(workers, 'worker')}`;
+  if (runs === 0) return [];
   return [
     ...(shard.of > 1 ? [['shard', `${shard.index}/${shard.of} of the campaign with seed ${campaign.seed}`]] : []),
     ...(shards === undefined ? [] : [['merged', count(shards, 'shard')]]),
     ...(campaign.mutant === null ? [] : [['mutant', campaign.mutant]]),
+    ...(campaign.breaking === null
+      ? []
+      : [['breaking', campaign.breaking], ...labelled('not judged', [FORFEITS[campaign.breaking].join(', ')])]),
+    ...(campaign.stack === null
+      ? []
+      : [['stack', `${campaign.stack}: the shipped runtime, with the adapter and the store`]]),
+    ...labelled('only', campaign.only === null ? [] : [campaign.only.replaceAll(',', ', ')]),
+    ...labelled('longest', campaign.longest === null ? [] : [`${campaign.longest}, of each crash, pause and outage`]),
     ['played', `${count(events, 'event')}, ${(simulatedMs / DAY).toFixed(1)} days of simulated time`],
     runs < FEWEST_TIMED_RUNS ? ['time', time] : ['speed', `${speed} (${time})`],
     ['digest', `${digest} (${count(repeated, 'run')} played twice and compared)`],
-  ];
-}
-
-/** A campaign that a failure cut short says nothing of what cannot be reached. */
-function probeRows({ probes, stopped }: FuzzResult, unreached: readonly string[]): string[][] {
-  const all = Object.keys(probes).length;
-  return [
-    ['probes', `${all - unreached.length} of ${all} reached`],
-    ...(stopped === 'failure' ? [] : labelled('never reached', [unreached.join(', ')])),
   ];
 }
 
@@ -110,19 +139,15 @@ function outcomeWords(
 ): string {
   const rows = OUTCOME_KINDS.flatMap((kind) =>
     Object.entries(outcomes[kind])
-      .sort(([, a], [, b]) => b.runs - a.runs)
-      .map(([name, { runs, seed }], index) => {
-        const share = (100 * runs) / result.runs;
-        const percent = share < 0.05 ? '<0.1%' : `${share.toFixed(1)}%`;
-        return [index === 0 ? kind : '', name, percent.padStart(6), count(runs, 'run'), `seed ${seed}`];
-      }),
+      .sort(([one], [other]) => one.localeCompare(other, 'en'))
+      .map(([name, { seed }], index) => [index === 0 ? kind : '', name, `seed ${seed}`]),
   );
-  const next = circumstances
-    ? ['', `  To see a run, put its seed in: ${replayCommand(result.seed, circumstances)}`]
-    : [];
+  const next = circumstances && `  To see a run, put its seed in: ${replayCommand(result.seed, circumstances)}`;
   return [
-    bold("Outcomes under the fuzzer's disturbances, which are far denser than real ones"),
+    bold('How runs can end'),
     ...columns(rows),
-    ...next,
+    '',
+    ...(next ? [next] : []),
+    '  The fuzzer disturbs far more densely than a cluster does. For how likely each is, use: dispatch-sim forecast',
   ].join('\n');
 }

@@ -1,16 +1,18 @@
-import { UsageError } from '../../src/cli/program.js';
-import { speller, unknownWord } from '../../src/input/words.js';
-import { mutantOf, NO_MUTANT } from '../campaign/commands.js';
-import { loadSetup } from '../campaign/load-setup.js';
-import type { StoryOptions } from '../campaign/stories.js';
-import type { ScenarioFile } from '../format/read.js';
-import { MUTANTS } from '../mutants/index.js';
-import { createHarness, vocabularyOf } from '../setup.js';
+import { speller, unknownWord } from '../../src/core/words.js';
+import { UsageError } from '../../src/text/program.js';
+import { MUTANTS } from '../drivers/mutants/index.js';
+import { loadSetup } from '../drivers/setup/load.js';
+import { createHarness, hasChecks, ONLY_A_STACK, stackOf, vocabularyOf, withStack } from '../drivers/setup/setup.js';
+import { mutantOf, NO_MUTANT } from '../report/commands.js';
+import type { StoryOptions } from '../search/campaign/stories.js';
+import type { ScenarioFile } from '../story/format/read.js';
+import type { StackName } from '../world/settings.js';
 import { type OutputFlags, wantsColor } from './output.js';
 
 export interface CoreFlags extends OutputFlags {
   readonly mutant?: string | undefined;
   readonly setup?: string | undefined;
+  readonly stack?: StackName | undefined;
 }
 
 export function mutantNamed(given: string): string {
@@ -21,26 +23,41 @@ export function mutantNamed(given: string): string {
 }
 
 /** The core that the flags ask for, and what watches it. */
-export async function coreOf(flags: CoreFlags): Promise<StoryOptions> {
+export async function coreOf(
+  flags: CoreFlags,
+  { countsProbes = false, playsStacks = true } = {},
+): Promise<StoryOptions> {
   const mutant = flags.mutant === undefined || flags.mutant === NO_MUTANT ? flags.mutant : mutantNamed(flags.mutant);
   const setup = flags.setup === undefined ? undefined : await loadSetup(flags.setup);
-  // A name that clashes with a built-in one is refused now, not in the middle of a run.
-  if (setup) createHarness({ setup, probes: true });
-  return { mutant, setup, setupModule: flags.setup, color: wantsColor(flags) };
+  // A setup that clashes with a built-in name, or with the mutant, is refused now, not in the middle of a run.
+  if (setup) createHarness({ setup, mutant: mutantOf(mutant) });
+  if (setup && !countsProbes && !hasChecks(setup))
+    console.error('note: the setup has only probes, which only fuzz and check --probes ask, so it checks nothing here');
+  if (setup?.stack && !playsStacks) {
+    if (!hasChecks({ ...setup, stack: undefined })) throw new UsageError(ONLY_A_STACK);
+    console.error("note: this command runs the core alone, so the setup's stack is not played");
+  }
+  return {
+    mutant,
+    setup,
+    stack: playsStacks ? stackOf({ stack: flags.stack, setup }) : undefined,
+    setupModule: flags.setup,
+    color: wantsColor(flags),
+  };
 }
 
 /** One story, under the mutant that the flags ask for. The reader is loaded only now, as it is slow to import. */
-export async function readStory(file: string, { setup, mutant }: StoryOptions): Promise<ScenarioFile> {
+export async function readStory(file: string, { setup, mutant, stack }: StoryOptions): Promise<ScenarioFile> {
   const [{ readScenarioFile }, { withMutant }] = await Promise.all([
-    import('../format/read.js'),
-    import('../campaign/stories.js'),
+    import('../story/format/read.js'),
+    import('../search/campaign/stories.js'),
   ]);
   const story = readScenarioFile(file, vocabularyOf(setup));
-  return { ...story, scenario: withMutant(story.scenario, mutant) };
+  return { ...story, scenario: withStack(withMutant(story.scenario, mutant), stack) };
 }
 
-/** What a command that explores starts from: a story if one is named, and a mutant if it or the flags name one. */
-export async function startOf(file: string | undefined, core: StoryOptions) {
-  const from = file === undefined ? undefined : (await readStory(file, core)).scenario;
-  return { from, mutant: mutantOf(core.mutant, from) };
+/** What a search starts from: a story if one is named, and a mutant if it or the flags name one. */
+export async function startOf(fromFile: string | undefined, core: StoryOptions) {
+  const story = fromFile === undefined ? undefined : await readStory(fromFile, core);
+  return { from: story?.scenario, fromFile, fromLines: story?.lines, mutant: mutantOf(core.mutant, story?.scenario) };
 }

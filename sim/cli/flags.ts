@@ -1,7 +1,8 @@
-import { valued } from '../../src/cli/flags.js';
-import { parseDuration } from '../../src/input/duration.js';
-import { quote } from '../../src/input/words.js';
-import { MOST_SHARDS, MOST_WORKERS, type Shard } from '../campaign/seeds.js';
+import { quote, speller, unknownWord } from '../../src/core/words.js';
+import { parseDuration } from '../../src/text/duration.js';
+import { valued } from '../../src/text/flags.js';
+import { MOST_SHARDS, MOST_WORKERS, type Shard } from '../search/campaign/seeds.js';
+import { BREACHES, STACK_NAMES } from '../world/settings.js';
 
 /** A flag of words, which may be repeated or hold several with commas between. */
 export function words(name: string, describe: string) {
@@ -49,11 +50,48 @@ function outputFile(given: string): string {
   return given;
 }
 
+function oneOf<Word extends string>(what: string, known: readonly Word[]): (given: string) => Word {
+  return (given) => {
+    const name = speller(known)(given);
+    if (name === undefined) throw new Error(unknownWord(what, given, known));
+    return name;
+  };
+}
+
 export const SHARED = {
   mutant: valued('mutant', "A named mistake to put into the core, or 'none' to leave out a story's own", String),
-  setup: valued('setup', 'A module that exports your own invariants, probes or next', String),
+  setup: valued('setup', 'A module that exports your own invariants, probes, next or stack', String),
+  stack: valued(
+    'stack',
+    "Play the shipped async code: on 'slurm', simulated, or on the setup's own",
+    oneOf('stack', STACK_NAMES),
+  ),
+  breaking: valued('breaking', `Break one assumption too: ${BREACHES.join(', ')}`, oneOf('breach', BREACHES)),
   junit: valued('junit', 'Also write the results to this file as JUnit XML', outputFile),
   html: valued('html', 'Write the timeline to this file, as one page', outputFile),
+  set: {
+    type: 'string',
+    array: true,
+    requiresArg: true,
+    describe: "A value for one of a forecast's keys, or several to compare, as in job.savesEvery=30m,1h",
+  },
   out: { ...valued('out', 'The folder in which failures are saved', String), default: 'failures' },
   workers: valued('workers', 'Threads to use [default: one for each core]', whole(1, MOST_WORKERS)),
+} as const;
+
+export const BOUNDS = {
+  only: words('only', 'Only these kinds or families of disturbance, with commas between'),
+  longest: valued('longest', 'The longest crash, pause or outage, as in 5m', timeLimit),
+} as const;
+
+export const SPREAD = {
+  shard: valued('shard', 'Do only part i of n, as in 2/4', shard),
+  slurm: valued('slurm', 'Spread this many shards over the Slurm cluster', whole(1, MOST_SHARDS)),
+  sbatch: {
+    type: 'string',
+    array: true,
+    requiresArg: true,
+    implies: 'slurm',
+    describe: 'An option for sbatch, as in --sbatch=--partition=short',
+  },
 } as const;

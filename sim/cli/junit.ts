@@ -1,8 +1,8 @@
 import { createRequire } from 'node:module';
 import { stripVTControlCharacters } from 'node:util';
-import type { Builder } from 'junit-report-builder';
-import type { KeptFailure } from '../campaign/keep.js';
-import type { StoryResult } from '../campaign/stories.js';
+import type xmlbuilder from 'xmlbuilder';
+import type { KeptFailure } from '../search/campaign/keep-failure.js';
+import type { StoryResult } from '../search/campaign/stories.js';
 import { writeOutput } from './output.js';
 
 export interface TestCase {
@@ -10,7 +10,11 @@ export interface TestCase {
   readonly file?: string | undefined;
   readonly seconds?: number | undefined;
   /** An `error` is a test that came to no verdict. */
-  readonly problem?: { readonly kind: 'failure' | 'error'; readonly message: string; readonly report: string };
+  readonly problem?: {
+    readonly kind: 'failure' | 'error' | 'skipped';
+    readonly message: string;
+    readonly report: string;
+  };
 }
 
 export function caseOfStory({ file, name, ok, failures, seconds, report }: StoryResult): TestCase {
@@ -27,18 +31,26 @@ export function failing(message: string, report = message): TestCase['problem'] 
   return { kind: 'failure', message, report };
 }
 
+export function undecided(message: string): TestCase['problem'] {
+  return { kind: 'error', message, report: message };
+}
+
 export function writeJunit(path: string | undefined, command: string, cases: readonly TestCase[]): void {
   if (path === undefined) return;
-  const builder = createRequire(import.meta.url)('junit-report-builder') as Builder;
-  const suite = builder.testSuite().name(`dispatch-sim ${command}`);
+  const { create } = createRequire(import.meta.url)('xmlbuilder') as typeof xmlbuilder;
+  const countOf = (kind: string) => cases.filter(({ problem }) => problem?.kind === kind).length;
+  const counts = {
+    tests: cases.length,
+    failures: countOf('failure'),
+    errors: countOf('error'),
+    skipped: countOf('skipped'),
+  };
+  const root = create('testsuites', { encoding: 'UTF-8', invalidCharReplacement: '' }).att(counts);
+  const suite = root.ele('testsuite', { name: `dispatch-sim ${command}`, ...counts });
   for (const { name, file, seconds = 0, problem } of cases) {
-    const test = suite
-      .testCase()
-      .className(`dispatch-sim.${command}`)
-      .name(name)
-      .time(Number(seconds.toFixed(3)));
-    if (file !== undefined) test.file(file);
-    if (problem) test[problem.kind](problem.message).stacktrace(stripVTControlCharacters(problem.report));
+    const time = Number(seconds.toFixed(3));
+    const test = suite.ele('testcase', { classname: `dispatch-sim.${command}`, name, time, file });
+    if (problem) test.ele(problem.kind, { message: problem.message }, stripVTControlCharacters(problem.report));
   }
-  writeOutput(path, `${builder.build()}\n`);
+  writeOutput(path, `${root.end({ pretty: true })}\n`);
 }

@@ -1,10 +1,11 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import picocolors from 'picocolors';
-import { printableJson } from '../../src/cli/text.js';
-import { accessing } from '../../src/input/text.js';
+import { accessing } from '../../src/text/files.js';
+import { printable, printableJson } from '../../src/text/printable.js';
 import { type Colors, colorsOf } from '../report/layout.js';
-import { print } from './stdout.js';
+import type { StoryResult } from '../search/campaign/stories.js';
+import { print, setVerdict } from './process.js';
 
 export interface OutputFlags {
   readonly json?: boolean | undefined;
@@ -26,9 +27,9 @@ export function say({ json }: OutputFlags, text: string): void {
   if (!json) print(text);
 }
 
-/** A command's last word. The status is set first, so that it stands if the reader has left. */
+/** Sets the exit status, and prints the result. */
 export function conclude(flags: OutputFlags, status: number, value: object, blocks: readonly string[]): void {
-  process.exitCode = status;
+  setVerdict(status);
   print(flags.json ? printableJson(value) : blocks.filter(Boolean).join('\n\n'));
 }
 
@@ -43,6 +44,10 @@ export function writeOutput(file: string | undefined, text = ''): void {
 export function labelled(label: string, items: readonly string[]): string[][] {
   const lines = items.flatMap((item) => item.match(/\S.{0,99}(?= |$)|\S+/g) ?? []);
   return lines.map((line, index) => [index === 0 ? label : '', line]);
+}
+
+export function noteLines({ file, notes }: StoryResult): string[] {
+  return notes.map(({ message, line }) => printable(`  note: ${file}${line === null ? '' : `:${line}`}: ${message}`));
 }
 
 export function figure(value: number): string {

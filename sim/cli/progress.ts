@@ -1,11 +1,11 @@
-import { interruption } from '../../src/cli/program.js';
+import { interruption } from '../../src/text/program.js';
 
 const ECHO_MS = 500;
 
 export type ShowProgress = (fraction: number, words: string) => void;
 
 /** Long work, with a bar on a terminal's standard error, and a signal that Ctrl-C aborts. */
-export async function attended<Result>(work: (show: ShowProgress, signal: AbortSignal) => Promise<Result>) {
+export async function withProgress<Result>(work: (show: ShowProgress, signal: AbortSignal) => Promise<Result>) {
   const signal = interruptionOnce();
   if (!process.stderr.isTTY) return work(() => {}, signal);
   const { SingleBar, Presets } = (await import('cli-progress')).default;

@@ -1,5 +1,5 @@
 import picocolors from 'picocolors';
-import { printable } from '../../src/cli/text.js';
+import { printable } from '../../src/text/printable.js';
 
 export type Colors = ReturnType<typeof picocolors.createColors>;
 

@@ -1,13 +1,14 @@
-import { DispatchError } from '../../src/errors.js';
-import { parseDuration } from '../../src/input/duration.js';
-import { quote } from '../../src/input/words.js';
-import type { Fact } from '../../src/record/facts.js';
-import { DAY, HOUR, type Instant, MINUTE, SECOND } from '../../src/time.js';
-import type { Run } from '../scenario/simulate.js';
-import { formatClock, type TraceEvent } from '../world/trace.js';
-import { factWrittenBy } from './entries.js';
+import { DispatchError } from '../../src/core/errors.js';
+import type { Fact } from '../../src/core/record/facts.js';
+import { DAY, HOUR, type Instant, MINUTE, SECOND } from '../../src/core/time.js';
+import { quote } from '../../src/core/words.js';
+import { parseDuration } from '../../src/text/duration.js';
+import type { Run } from '../story/simulate.js';
+import { formatClock } from '../world/clock.js';
+import type { TraceEvent } from '../world/trace.js';
+import { MOST_TRACED } from '../world/trace.js';
+import { factWrittenBy, wordsByIndex } from './entries.js';
 import { colorsOf, columns, paragraphs } from './layout.js';
-import { eventWords } from './words/events.js';
 import { factWords, objectWords, stepWords } from './words/record.js';
 import { foldWords, objectComparisons } from './words/state.js';
 
@@ -20,16 +21,17 @@ export function reportMoment(run: Run, at: string, { color }: { readonly color?:
   const index = eventAt(run, at.trim());
   const past = run.trace.slice(0, index + 1);
   const event = past[index] as TraceEvent;
-  const { who, what, result } = eventWords(event);
+  const { who, what, result } = wordsByIndex(past)(index);
   const section = (title: string, rows: readonly (readonly string[])[]) => [
     bold(title),
     ...columns(rows.length > 0 ? rows : [['none']]),
   ];
-  const find = past.findLast((each) => each.kind === 'reply' && each.next);
+  const finds = past.filter((each) => each.kind === 'reply' && each.next);
+  const find = finds.findLast((each) => 'actor' in each && each.actor === who) ?? finds.at(-1);
   const next = find?.kind === 'reply' ? find.next : undefined;
   const objects = objectComparisons(event.snapshot).map((row) => [...row, row[1] === row[2] ? '' : '← differs']);
   return paragraphs(
-    section(`Just after event #${index}`, [[formatClock(event.at), who, what, result]]),
+    section(`Just after event #${run.tracedFrom + index}`, [[formatClock(event.at), who, what, result]]),
     section(
       'The record: facts',
       factsOf(past).map((fact, place) => [`${place + 1}`, formatClock(fact.at), fact.kind, factWords(fact)]),
@@ -60,17 +62,22 @@ function factsOf(past: readonly TraceEvent[]): Fact[] {
   return facts;
 }
 
-function eventAt({ trace, simulatedMs }: Run, at: string): number {
+/** Its index in the trace. */
+function eventAt({ trace, tracedFrom, simulatedMs }: Run, at: string): number {
   if (trace.length === 0) throw new DispatchError('--at: the run has no events');
+  const isWhole = trace.length < MOST_TRACED;
+  const range = `${isWhole ? "the run's events" : 'of so long a run, the events that are kept'} are #${tracedFrom} to #${tracedFrom + trace.length - 1}`;
   const number = EVENT_NUMBER.exec(at)?.[1];
   if (number !== undefined) {
-    if (Number(number) < trace.length) return Number(number);
-    throw new DispatchError(`--at: there is no event #${number}; the run's events are #0 to #${trace.length - 1}`);
+    if (trace[Number(number) - tracedFrom]) return Number(number) - tracedFrom;
+    throw new DispatchError(`--at: there is no event #${number}; ${range}`);
   }
   const [from, to] = spanOf(at);
   if (from > simulatedMs)
     throw new DispatchError(`--at: ${quote(at)} is after the end of the run, at ${formatClock(simulatedMs as number)}`);
   const index = trace.findLastIndex((event) => event.at <= to);
+  if (!isWhole && (index < 0 || from > (trace.at(-1)?.at ?? 0)))
+    throw new DispatchError(`--at: ${quote(at)} cannot be shown; ${range}`);
   if (index < 0) throw new DispatchError(`--at: nothing has happened by ${quote(at)}`);
   return index;
 }

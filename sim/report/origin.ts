@@ -1,10 +1,15 @@
-import type { Scenario, ScenarioStep } from '../scenario/scenario.js';
-import type { TraceEvent, Violation } from '../world/trace.js';
+import { JOB_ID } from '../drivers/machines/create.js';
+import type { ScenarioLines } from '../story/format/read.js';
+import type { Scenario, ScenarioStep } from '../story/scenario.js';
+import type { Run } from '../story/simulate.js';
 import { count } from './words/record.js';
 
 /** Where a run came from. */
 export interface Provenance {
   readonly scenario?: Scenario | undefined;
+  /** The file that the scenario was read from, and where in it each step is. */
+  readonly file?: string | undefined;
+  readonly lines?: ScenarioLines | undefined;
   readonly seed?: number | undefined;
   /** How many steps the scenario had before it was shrunk. Only then are its disturbances said to be needed. */
   readonly shrunkFrom?: number | undefined;
@@ -23,7 +28,11 @@ export function neededSteps({ scenario, shrunkFrom }: Provenance): ReadonlySet<S
   return new Set(shrunkFrom === undefined ? [] : scenario?.steps);
 }
 
-/** An event in which the code under test threw is not in the trace, so the one before it stands in. */
-export function culpritOf(trace: readonly TraceEvent[], { event }: Violation): number {
-  return Math.min(event, trace.length - 1);
+/** Which job the events are of, where it is not the story's first. */
+export function jobOf({ world }: Partial<Pick<Run, 'world'>>): string | undefined {
+  const id = world?.store.job.header.id ?? JOB_ID;
+  return id === JOB_ID ? undefined : `job ${id}`;
 }
+
+/** What a search that goes on from a story says of it. */
+export const PLAYED_AS_WRITTEN = 'it passed as written; the search does not apply its final expect or its violates';

@@ -1,59 +1,50 @@
-import { createHash } from 'node:crypto';
 import { gzipSync } from 'node:zlib';
-import { printable } from '../../src/cli/text.js';
-import type { Run } from '../scenario/simulate.js';
-import { formatClock } from '../world/trace.js';
-import { culpritOf, neededSteps, originOf, type Provenance } from './origin.js';
+import { waiverWords } from '../drivers/setup/setup.js';
+import { Run } from '../story/simulate.js';
+import { formatClock } from '../world/clock.js';
+import { MOST_TRACED } from '../world/trace.js';
+import { escapeHtml, headOf } from './html.js';
+import { inJobAtFault, type Mark, type Traced, violationsOf, withMarks } from './marks.js';
+import { jobOf, neededSteps, originOf, type Provenance } from './origin.js';
 import type { PageData } from './page/data.js';
+import { FRAME } from './page/frame.js';
 import { gather } from './page/gather.js';
 import { pageScript } from './page/script.js';
 import { STYLE } from './page/style.js';
+import { heldWords, remarkWords, timingWords } from './verdict.js';
 import { count } from './words/record.js';
 
-/** A run that kept its trace, or a real job's record. */
-export type Drawable = Pick<Run, 'trace' | 'violation'> &
-  Partial<Pick<Run, 'failures' | 'brokenAssumption'>> & { readonly isRecord?: boolean };
+export type Drawable = Traced & Partial<Pick<Run, 'brokenAssumption'>> & { readonly isRecord?: boolean };
 
 export interface PageOptions extends Provenance {
   readonly title?: string | undefined;
   readonly about?: string | undefined;
 }
 
-/** Browsers cannot scroll much further than this many rows. */
-const MOST_EVENTS = 400_000;
-
 /** One HTML page that needs nothing else, and no network. */
-export function timelinePage(run: Drawable, { title = 'A run', ...options }: PageOptions = {}): string {
-  const setback = run.failures?.[0];
-  const culprit = run.violation
-    ? culpritOf(run.trace, run.violation)
-    : setback && (setback.events ?? run.trace.length) - 1;
-  const firstNumber = Math.max(0, (culprit ?? run.trace.length - 1) + 1 - MOST_EVENTS);
-  const trace = run.trace.slice(firstNumber, firstNumber + MOST_EVENTS);
+export function timelinePage(drawable: Drawable, { title = 'A run', ...options }: PageOptions = {}): string {
+  const run: Drawable = drawable instanceof Run ? inJobAtFault(drawable) : shortened(drawable);
+  const { trace, tracedFrom = 0, isRecord } = run;
+  const { shown, marks } = withMarks(run, options);
+  const placed = marks.filter(({ index }) => index !== undefined);
   const data: PageData = {
-    ...gather(trace, neededSteps(options)),
-    firstNumber,
-    marked: culprit === undefined || culprit < 0 ? undefined : culprit - firstNumber,
-    knowsTruth: !run.isRecord,
+    ...gather(shown, marks, neededSteps(options)),
+    firstNumber: tracedFrom + (isRecord ? 1 : 0),
+    marks: marks.map(({ index = -1 }) => index),
+    marked: (placed.find(({ violation }) => violation && violation === run.violation) ?? placed[0])?.index,
+    knowsTruth: !isRecord,
   };
-  const noun = run.isRecord ? 'fact' : 'event';
-  const extent = `${trace.length < run.trace.length ? `${count(trace.length, noun)} shown of ` : ''}${count(run.trace.length, noun)}`;
+  const noun = isRecord ? 'fact' : 'event';
+  const all = trace.length === MOST_TRACED ? (run.events ?? trace.length) : trace.length;
+  const extent = `${trace.length < all ? `${count(trace.length, noun)} shown of ` : ''}${count(all, noun)}`;
+  const notes = [...originOf(options), jobOf(run), extent, marks.length > 1 && count(marks.length, 'failure')];
   const script = pageScript();
-  const hash = createHash('sha256').update(script).digest('base64');
-  return `<!doctype html>
-<html lang="en">
-<head>
-<meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; script-src 'sha256-${hash}'">
-<title>${text(title)}</title>
-<style>${STYLE}</style>
-</head>
+  return `${headOf(title, STYLE, script)}
 <body>
 <header>
-<h1>${text(title)} <small>${text([...originOf(options), extent].filter(Boolean).join(' · '))}</small></h1>
-${options.about ? `<p class="about">${text(options.about.replace(/\s+/g, ' '))}</p>` : ''}
-${verdictOf(run)}
+<h1>${escapeHtml(title)} <small>${escapeHtml(notes.filter(Boolean).join(' · '))}</small></h1>
+${options.about ? `<p class="about">${escapeHtml(options.about.replace(/\s+/g, ' '))}</p>` : ''}
+${verdictOf(run, marks, options)}
 </header>
 ${FRAME}
 <script type="application/gzip" id="data">${gzipSync(JSON.stringify(data)).toString('base64')}</script>
@@ -63,41 +54,29 @@ ${FRAME}
 `;
 }
 
-function verdictOf({ violation, failures = [], brokenAssumption, isRecord }: Drawable): string {
-  const setback = failures.find(({ kind }) => kind !== 'violation');
-  const banner = (name: string, message: string, at: number) =>
-    `<p class="verdict bad"><b>✗ ${text(name)}</b> <span>${text(message)}</span> <time>${formatClock(at)}</time></p>`;
-  const held = isRecord ? 'The record breaks none of the invariants that it can show.' : 'Every invariant held.';
+/** A run's trace has a limit. A record has none, so a page takes the facts up to its first violation, or else the last. */
+function shortened(record: Drawable): Drawable {
+  const { trace, tracedFrom = 0, events = trace.length } = record;
+  const last = violationsOf(record)[0]?.event ?? tracedFrom + trace.length - 1;
+  const from = Math.max(0, last - tracedFrom + 1 - MOST_TRACED);
+  return { ...record, trace: trace.slice(from, from + MOST_TRACED), tracedFrom: tracedFrom + from, events };
+}
+
+function verdictOf(run: Drawable, marks: readonly Mark[], origin: Provenance): string {
+  const held = run instanceof Run ? heldWords(run) : 'The record breaks none of the invariants that it can show.';
+  const notes = [
+    ...(run.brokenAssumption ? [`The run broke an assumption of the protocol: ${run.brokenAssumption}.`] : []),
+    ...(run instanceof Run ? waiverWords(run) : []),
+    ...(run instanceof Run && run.ok ? [...timingWords(run), ...remarkWords(run, origin)] : []),
+  ];
   return [
-    violation && banner(violation.invariant, violation.message, violation.at),
-    setback && banner(setback.kind, setback.message, setback.at),
-    !violation && !setback && `<p class="verdict good"><b>✓</b> <span>${held}</span></p>`,
-    brokenAssumption && `<p class="about">The run broke an assumption of the protocol: ${text(brokenAssumption)}.</p>`,
-  ]
-    .filter(Boolean)
-    .join('\n');
+    ...(marks.length > 0 ? marks.map(bannerOf) : [`<p class="verdict good"><b>✓</b> <span>${held}</span></p>`]),
+    ...notes.map((note) => `<p class="about">${escapeHtml(note)}</p>`),
+  ].join('\n');
 }
 
-function text(words: string): string {
-  return printable(words).replace(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`);
+function bannerOf({ name, message, at, sources }: Mark): string {
+  const where = sources[0] ? ` <code>${escapeHtml(sources[0][0])}</code>` : '';
+  const words = `<b>✗ ${escapeHtml(name)}</b> <span>${escapeHtml(message)}${where}</span> <time>${formatClock(at)}</time>`;
+  return `<button type="button" class="verdict bad">${words}</button>`;
 }
-
-const LOOKS = ['gated', 'queued', 'held', 'running', 'stopping', 'ended', 'zombie', 'down'];
-
-const FRAME = `<nav>
-<div id="views" role="group" aria-label="How much to show">
-<button type="button">Story</button><button type="button">Steps</button><button type="button">Every event</button>
-</div>
-<svg id="overview" preserveAspectRatio="none" role="img" aria-label="The whole run"></svg>
-</nav>
-<main>
-<div id="heads"></div>
-<div id="scroller"><div id="sheet"><div id="rows"></div><svg id="drawing" aria-hidden="true"></svg></div></div>
-</main>
-<aside id="panel" aria-live="polite"></aside>
-<footer>
-<span><kbd>↑</kbd><kbd>↓</kbd> step</span><span><kbd>p</kbd><kbd>n</kbd> disturbances</span>
-<span><kbd>v</kbd> violation</span><span><kbd>1</kbd><kbd>2</kbd><kbd>3</kbd> detail</span>
-<span class="legend">${LOOKS.map((look) => `<span><i class="${look}"></i>${look}</span>`).join('')}
-<span><i class="window"></i>could land</span><span><i class="answered"></i>answered</span></span>
-</footer>`;

@@ -1,14 +1,27 @@
-import { DONE, type PortRequest, type Result } from '../../src/drive/requests.js';
-import type { Operation } from '../../src/operate/operation.js';
-import type { Fact } from '../../src/record/facts.js';
-import type { Pass } from '../../src/supervise/pass.js';
-import type { Duration, Instant } from '../../src/time.js';
-import type { OpenCall } from '../invariants/ledger.js';
-import type { Fault } from '../scenario/scenario.js';
+import type { Ref, SchedulerObject } from '../../src/core/objects.js';
+import type { Operation } from '../../src/core/operate/operation.js';
+import type { Fact } from '../../src/core/record/facts.js';
+import type { CallKind } from '../../src/core/record/job.js';
+import { DONE, type PortRequest, type Result } from '../../src/core/requests.js';
+import type { Pass } from '../../src/core/supervise/pass.js';
+import type { Duration, Instant } from '../../src/core/time.js';
+import { EVERY_CHANGE } from './changes.js';
 
-const NO_CALLS: readonly OpenCall[] = [];
+import type { Fault } from './disturbance-types.js';
 
-/** What the world saw of an actor's pass so far. Invariants judge its requests by this, not by what it claims. */
+/** A committed call that has no reply in the record. */
+export interface OpenCall {
+  readonly number: number;
+  readonly kind: CallKind;
+  readonly ref: Ref;
+  readonly instance: number;
+  /** Worked out from its deadline: the fact's own `expires` is not taken on trust. */
+  readonly until: Instant;
+}
+
+const NONE: readonly never[] = [];
+
+/** What the judge has noted of an actor's pass so far. It judges requests by this, not by what the actor claims. */
 export interface Witness {
   /** The revision that it read before its Find, plus its own commits since. */
   readonly basis: number;
@@ -16,11 +29,14 @@ export interface Witness {
   readonly findSentAt: Instant;
   /** How many objects had been created when its Find, or its stop by name, landed. */
   readonly objectsThen: number;
+  /** How many executions had begun by then, and what it was shown. */
+  readonly executionsThen: number;
+  readonly shown: readonly SchedulerObject[];
   /** The calls that had no reply when its Find was sent, and those that it has committed since. */
   readonly callsThen: readonly OpenCall[];
 }
 
-/** A request on its way. It outlives its sender's patience, and its sender. */
+/** A request on its way. It can land after its sender has given up, or has crashed. */
 export interface Flight extends Witness {
   /** Counts requests in order of sending. */
   readonly id: number;
@@ -51,28 +67,31 @@ export class Actor implements Witness {
   basis = 0;
   findSentAt: Instant = 0;
   objectsThen = 0;
-  callsThen = NO_CALLS;
+  executionsThen = 0;
+  shown: readonly SchedulerObject[] = NONE;
+  callsThen: readonly OpenCall[] = NONE;
   revisionRead = 0;
   /** The last decision of this pass that the store wrote. */
   decision: Fact | undefined = undefined;
   /** How many facts of a person's operation the store wrote. */
   applied = 0;
+  /** What the person has been told that stands against their order, in words that a refusal must have. */
+  ground: string | undefined = undefined;
+  /** Of this pass: the wake that `next` asked for, and whether a call has failed or may have been left out. */
+  wake: Instant = 0;
+  hasCallFailed = false;
 
-  /** Passes begun since the world's count of stirs last moved. */
+  /** Passes begun since something last came from outside. */
   passes = 0;
-  stirsSeen = 0;
 
-  // For telling an idle pass: when it began, the world's counts then, and how long it took.
+  // For skipping idle polls: see idle.ts.
   passStart: Instant = 0;
-  changesAtStart = -1;
-  newsAtStart = -1;
-  passTook: Duration = 0;
-  /** The world's count of changes when a pass last ended without one. */
-  idleAt = -1;
-  /** The world's count of news when a pass last ended with none, though it may have been told "not ceased". */
-  askingAt = -1;
-  /** When the last pass of either kind began. */
+  changesSincePassStart = EVERY_CHANGE;
+  /** Of the last pass that ended in a sleep. */
+  changesSinceLastPassStart = EVERY_CHANGE;
+  /** When the last pass that did nothing, or only asked about cessation, began. */
   idleSince: Instant = 0;
+  idlePassTakes: Duration = 0;
   /** With no Requeuer, `next` asks at every pass for a call that is never made, and counts its expiry in the wake. */
   wakeSlides = false;
 
@@ -103,18 +122,20 @@ export class Actor implements Witness {
     copy.basis = this.basis;
     copy.findSentAt = this.findSentAt;
     copy.objectsThen = this.objectsThen;
+    copy.executionsThen = this.executionsThen;
+    copy.shown = this.shown;
     copy.callsThen = this.callsThen;
     copy.revisionRead = this.revisionRead;
     copy.decision = this.decision;
     copy.applied = this.applied;
+    copy.ground = this.ground;
+    copy.wake = this.wake;
+    copy.hasCallFailed = this.hasCallFailed;
     copy.passes = this.passes;
-    copy.stirsSeen = this.stirsSeen;
     copy.passStart = this.passStart;
-    copy.changesAtStart = this.changesAtStart;
-    copy.newsAtStart = this.newsAtStart;
-    copy.passTook = this.passTook;
-    copy.idleAt = this.idleAt;
-    copy.askingAt = this.askingAt;
+    copy.changesSincePassStart = this.changesSincePassStart;
+    copy.changesSinceLastPassStart = this.changesSinceLastPassStart;
+    copy.idlePassTakes = this.idlePassTakes;
     copy.idleSince = this.idleSince;
     copy.wakeSlides = this.wakeSlides;
     return copy;

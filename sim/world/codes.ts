@@ -1,15 +1,26 @@
-import type { Result } from '../../src/drive/requests.js';
-import { STEP_KINDS } from '../../src/next/steps.js';
-import { END_CAUSES, OBJECT_STATES } from '../../src/objects.js';
-import { ESCALATION_KINDS, FACT_KINDS } from '../../src/record/facts.js';
-import { STATES } from '../../src/record/job.js';
-import { CALL_NAMES, FAULT_KINDS, HAPPENINGS } from '../scenario/scenario.js';
+import { STEP_KINDS } from '../../src/core/next/steps.js';
+import { END_CAUSES, OBJECT_STATES } from '../../src/core/objects.js';
+import { ESCALATION_KINDS, FACT_KINDS } from '../../src/core/record/facts.js';
+import { STATES } from '../../src/core/record/job.js';
+import type { Result } from '../../src/core/requests.js';
+import { FAULT_KINDS } from './disturbance-types.js';
+import { CALL_NAMES, HAPPENINGS } from './event-names.js';
 
 // Words as small numbers, for tables and hashes.
 
+/** Every event looks words up, and a guess from a word's length and two of its letters is quicker than a Map. */
 function coder<Word extends string>(words: readonly Word[]): (word: Word | undefined) => number {
-  const codes = new Map<Word | undefined, number>(words.map((word, code) => [word, code]));
-  return (word) => codes.get(word) ?? -1;
+  const likely = new Uint8Array(256);
+  for (const [code, word] of words.entries()) likely[slotOf(word)] = code;
+  return (word) => {
+    if (word === undefined) return -1;
+    const code = likely[slotOf(word)] as number;
+    return words[code] === word ? code : words.indexOf(word);
+  };
+}
+
+function slotOf(word: string): number {
+  return (word.length * 29 + word.charCodeAt(0) * 5 + word.charCodeAt(2)) & 255;
 }
 
 export const callCode = coder<string>(CALL_NAMES);

@@ -1,12 +1,14 @@
-import type { Order } from '../../src/operate/operation.js';
-import type { Header } from '../../src/record/header.js';
-import { DEFAULT_HOLD } from '../../src/time.js';
-import type { Disturbance, DisturbanceKind, SubmittedSpec, SupervisorStep } from '../scenario/scenario.js';
+import type { Order } from '../../src/core/operate/operation.js';
+import type { Header } from '../../src/core/record/header.js';
+import { DEFAULT_HOLD } from '../../src/core/time.js';
 import type { Actor } from './actor.js';
-import { addPerson, startSupervisor } from './actors.js';
+import { ENDINGS } from './causes.js';
+import { EVERY_CHANGE } from './changes.js';
+import type { Disturbance, DisturbanceKind, SubmittedSpec, SupervisorStep } from './disturbance-types.js';
 import { loseNode, powerOffNode, restoreNode } from './nodes.js';
 import type { Placement } from './scheduler.js';
 import { setRequeueBit } from './scheduler-calls.js';
+import type { Plan } from './stack-controls.js';
 import type { TrueObject } from './true-object.js';
 import type { World } from './world.js';
 
@@ -30,26 +32,31 @@ function anyTime<Step>(apply: (world: World, step: Step) => void, breaks?: strin
   return { target: (world) => world, lacking: '', apply: (world, _, step) => apply(world, step), breaks };
 }
 
+const NEEDS_A_STACK = 'only a stack has that; add stack: slurm to the world, or give --stack slurm';
+/** The stack says what it does. */
+const ON_A_STACK: Definition<unknown, never> = { target: () => undefined, lacking: NEEDS_A_STACK, apply() {} };
+
 function byPerson<Step>(orderOf: (step: Step) => Order): Definition<Step, World> {
-  return anyTime((world, step) => addPerson(world, orderOf(step)));
+  return anyTime((world, step) => world.addPerson(orderOf(step)));
 }
 
-/** Acts on the first fitting object of the latest submission that has one. */
+/** The first fitting object of the latest submission that has one. */
+function fittingObject({ scheduler }: World, fits: (object: TrueObject) => boolean): TrueObject | undefined {
+  let best: TrueObject | undefined;
+  for (const object of scheduler.objects) {
+    if (object.foreign || !fits(object)) continue;
+    if (!best || object.submission > best.submission || object.gateOpen > best.gateOpen) best = object;
+  }
+  return best;
+}
+
 function onObject<Step>(
   lacking: string,
   fits: (object: TrueObject) => boolean,
   apply: Apply<Step, TrueObject>,
   breaks?: string,
-) {
-  const target = ({ scheduler }: World): TrueObject | undefined => {
-    let best: TrueObject | undefined;
-    for (const object of scheduler.objects) {
-      if (object.foreign || !fits(object)) continue;
-      if (!best || object.submission > best.submission || object.gateOpen > best.gateOpen) best = object;
-    }
-    return best;
-  };
-  return { target, lacking, apply, breaks };
+): Definition<Step, TrueObject> {
+  return { target: (world) => fittingObject(world, fits), lacking, apply, breaks };
 }
 
 function onSupervisor<Step extends SupervisorStep>(
@@ -66,12 +73,14 @@ function onSupervisor<Step extends SupervisorStep>(
 
 function headerOf({ store, now }: World, spec: SubmittedSpec = 'same'): Header {
   const header = { ...store.job.header, submittedAt: now };
-  if (spec === 'successor') return { ...header, id: 'successor', supersedes: header.id };
-  return spec === 'same' ? header : { ...header, name: 'changed' };
+  if (spec === 'elsewhere') return { ...header, cluster: 'elsewhere' };
+  const named = spec === 'changed' || spec === 'changed-successor' ? { ...header, name: 'changed' } : header;
+  return spec === 'same' || spec === 'changed' ? named : { ...named, id: 'successor', supersedes: header.id };
 }
 
 const NOT_RUNNING = 'no execution is running';
 const isRunning = (object: TrueObject) => object.state === 'running';
+const isWaiting = (object: TrueObject) => object.state === 'gated' || object.state === 'queued';
 const hasProcess = (object: TrueObject) => object.completesAt !== undefined;
 const isOnHealthyNode = (object: TrueObject) => object.isExecuting && object.nodeLostAt === undefined;
 const takesChanges = (object: TrueObject) => !object.isEnding;
@@ -83,31 +92,47 @@ function busyNode({ scheduler }: World): Placement | undefined {
 }
 
 const DEFINITIONS: { readonly [Kind in DisturbanceKind]: Definition<StepOfKind<Kind>, unknown> } = {
-  fault: anyTime((world, fault) => {
-    world.armed = [...world.armed, { fault, left: fault.times ?? 1 }];
-  }),
+  fault: {
+    target: (world, { command }) => (command === undefined ? world : world.stack),
+    lacking: NEEDS_A_STACK,
+    apply(world, _, fault) {
+      const until = fault.for === undefined ? undefined : world.now + fault.for;
+      world.armed = [...world.armed, { fault, left: fault.times ?? 1, until }];
+    },
+  },
 
   cancel: byPerson(() => ({ kind: 'cancel' })),
-  hold: byPerson((step) => ({ kind: 'hold', duration: step.for ?? DEFAULT_HOLD, reason: '' })),
+  hold: byPerson((step) => ({ kind: 'hold', duration: step.for ?? DEFAULT_HOLD, reason: 'for a look' })),
   release: byPerson(() => ({ kind: 'release' })),
   requeue: byPerson((step) => ({ kind: 'requeue', force: step.force ?? false })),
   resubmit: byPerson(() => ({ kind: 'resubmit' })),
   abandon: byPerson(() => ({ kind: 'abandon' })),
-  submit: anyTime((world, { spec }) => addPerson(world, { kind: 'submit', header: headerOf(world, spec) })),
+  conclude: byPerson(({ outcome }) => ({ kind: 'conclude', outcome })),
+  submit: anyTime((world, { spec }) => world.addPerson({ kind: 'submit', header: headerOf(world, spec) })),
   'emergency-stop': byPerson(() => ({ kind: 'emergency-stop' })),
 
-  end: onObject(NOT_RUNNING, hasProcess, ({ scheduler, now }, object, { cause, exitCode }) => {
-    const usualCode = cause === 'completed' ? 0 : cause === 'failed' ? 1 : undefined;
-    scheduler.endProcess(object, cause === 'lost' ? 'killed' : cause, exitCode ?? usualCode, now);
-    if (cause === 'lost') scheduler.remove((each) => each === object);
-  }),
-  'lose-node': onObject('no execution is on a healthy node', isOnHealthyNode, ({ scheduler, now }, object) =>
-    loseNode(scheduler, object, now),
-  ),
+  end: {
+    // Only a kill can end an object that has no process.
+    target: (world, { cause }) =>
+      fittingObject(world, hasProcess) ?? (cause === 'killed' ? fittingObject(world, isWaiting) : undefined),
+    lacking: NOT_RUNNING,
+    apply({ scheduler, now }, object: TrueObject, { cause, exitCode, listed }) {
+      const vanishes = cause === 'lost' && !listed;
+      scheduler.endProcess(object, vanishes ? 'killed' : cause, exitCode ?? ENDINGS[cause].exitCode, now);
+      if (vanishes) scheduler.remove((each) => each === object);
+    },
+  },
+  'lose-node': {
+    target: (world, { node = 1 }) =>
+      node <= world.scheduler.nodesEach ? fittingObject(world, isOnHealthyNode) : undefined,
+    lacking: 'no execution has that node, with all of its nodes healthy',
+    apply: ({ scheduler, now }, object: TrueObject, { node = 1, dead = false }) =>
+      loseNode(scheduler, object, node - 1, dead, now),
+  },
   'restore-node': {
     target: lostNode,
     lacking: 'no node is lost',
-    apply: ({ scheduler, now }, node: Placement) => restoreNode(scheduler, node, now),
+    apply: ({ scheduler, now }, node: Placement, { lingers = false }) => restoreNode(scheduler, node, lingers, now),
   },
   'power-off-node': {
     target: (world) => lostNode(world) ?? busyNode(world),
@@ -126,9 +151,9 @@ const DEFINITIONS: { readonly [Kind in DisturbanceKind]: Definition<StepOfKind<K
       scheduler.reconsider(object, now);
     },
   ),
-  'set-requeue-bit': onObject('the job has no live object', takesChanges, ({ scheduler, ledger }, object) => {
-    setRequeueBit(scheduler, object, true);
-    ledger.excuse(object.ref);
+  'set-requeue-bit': onObject('the job has no live object', takesChanges, (world, object) => {
+    setRequeueBit(world.scheduler, object, true);
+    world.onRequeueBitSetByAnother(object.ref);
   }),
   'scheduler-requeue': onObject(
     'no execution is running on a healthy node',
@@ -136,6 +161,48 @@ const DEFINITIONS: { readonly [Kind in DisturbanceKind]: Definition<StepOfKind<K
     ({ scheduler, now }, object) => {
       object.restarts++;
       scheduler.conclude(object, 'requeue', now);
+    },
+  ),
+  'self-requeue': onObject(
+    'no execution is running on a healthy node',
+    (object) => isRunning(object) && isOnHealthyNode(object),
+    (world, object, { stalls }) => {
+      if (object.asksForRestart !== object.restarts + 1) object.restartsAsked++;
+      object.asksForRestart = object.restarts + 1;
+      object.requeueBit = true;
+      world.onRequeueBitSetByAnother(object.ref);
+      world.scheduler.touch(object);
+      if (stalls) return;
+      object.restarts++;
+      world.scheduler.beginStopping(object, 'requeue', world.now);
+    },
+  ),
+  'user-hold': onObject(
+    'no object is queued',
+    (object) => object.state === 'queued',
+    ({ scheduler }, object) => {
+      object.userHold = true;
+      object.gateOpen = false;
+      object.state = 'gated';
+      object.changesAt = undefined;
+      scheduler.touch(object);
+    },
+  ),
+  'user-release': onObject(
+    'no waiting object is held by its owner',
+    (object) => object.userHold && isWaiting(object),
+    ({ scheduler, now }, object) => scheduler.openGate(object, now),
+  ),
+  block: onObject('no object is waiting', isWaiting, ({ scheduler, now }, object) => {
+    object.blocked = true;
+    scheduler.reconsider(object, now);
+  }),
+  unblock: onObject(
+    'no waiting object is blocked',
+    (object) => object.blocked && isWaiting(object),
+    ({ scheduler, now }, object) => {
+      object.blocked = false;
+      scheduler.reconsider(object, now);
     },
   ),
   'slow-stop': onObject(
@@ -147,10 +214,14 @@ const DEFINITIONS: { readonly [Kind in DisturbanceKind]: Definition<StepOfKind<K
       scheduler.touch(object);
     },
   ),
-  'foreign-object': anyTime(({ scheduler, ledger }) => {
-    // It claims the current submission, to tempt the core.
-    const object = scheduler.create(Math.max(1, ledger.submission), 1, true);
-    object.state = 'running';
+  'foreign-object': anyTime(({ scheduler, store }, { state = 'running', meddled = false }) => {
+    // It claims the current submission, so that a careless core would take it for ours.
+    const object = scheduler.create(store.job.latest?.number ?? 1, 1, true);
+    object.state = state;
+    if (state === 'ended') object.fate = 'completed';
+    object.adminHold = meddled;
+    object.requeueBit = meddled;
+    object.restarts = meddled ? 1 : 0;
   }),
   purge: anyTime(({ scheduler }) => scheduler.remove((object) => object.state === 'ended')),
   outage: anyTime((world, step) => {
@@ -169,7 +240,11 @@ const DEFINITIONS: { readonly [Kind in DisturbanceKind]: Definition<StepOfKind<K
       actor.due = step.for === undefined ? undefined : world.now + step.for;
     },
   ),
-  restart: onSupervisor('that supervisor is not down', (actor) => actor.stage === 'down', startSupervisor),
+  restart: onSupervisor(
+    'that supervisor is not down',
+    (actor) => actor.stage === 'down',
+    (world, actor) => world.startSupervisor(actor),
+  ),
   pause: onSupervisor(
     'that supervisor is down',
     (actor) => actor.stage !== 'down',
@@ -183,8 +258,7 @@ const DEFINITIONS: { readonly [Kind in DisturbanceKind]: Definition<StepOfKind<K
     (object) => object.state === 'gated',
     ({ scheduler, now }, object) => {
       object.adminHold = false;
-      object.gateOpen = true;
-      scheduler.reconsider(object, now);
+      scheduler.openGate(object, now);
     },
     "an administrator's release opened a gate",
   ),
@@ -207,6 +281,9 @@ const DEFINITIONS: { readonly [Kind in DisturbanceKind]: Definition<StepOfKind<K
     },
     'a process outlived its object on a healthy node',
   ),
+
+  ...{ 'turn-to': ON_A_STACK, look: ON_A_STACK, 'shut-down': ON_A_STACK, 'wrong-cluster': ON_A_STACK },
+  ...{ signal: ON_A_STACK, mishap: ON_A_STACK },
 };
 
 export const DISTURBANCE_KINDS = Object.keys(DEFINITIONS) as readonly DisturbanceKind[];
@@ -223,17 +300,21 @@ export function isPossible(world: World, step: Disturbance): boolean {
 export function disturb(world: World, step: Disturbance): string | undefined {
   const definition = definitionOf(step);
   const target = definition.target(world, step);
-  if (target === undefined) return definition.lacking;
+  const usual =
+    target === undefined ? definition.lacking : { target, apply: () => definition.apply(world, target, step) };
+  const plan: Plan = world.stack ? world.stack.plan(world, step, usual) : usual;
+  if (typeof plan === 'string') return plan;
   world.lastOn = undefined;
   world.factWritten = undefined;
   world.nextActor = undefined;
   world.hashEvent(DISTURBANCE_KINDS.indexOf(step.kind));
-  world.stir();
-  definition.apply(world, target, step);
+  world.noteChange(EVERY_CHANGE);
+  plan.apply();
   world.brokenAssumption ??= definition.breaks;
   if (world.trace) world.record({ kind: 'disturbance', disturbance: step });
-  world.watch(world.harness.watchers.lull);
+  world.onDisturbed();
   world.endEvent();
+  plan.afterwards?.();
   return undefined;
 }
 
@@ -241,6 +322,7 @@ export function disturb(world: World, step: Disturbance): string | undefined {
 export function restartAll(world: World): void {
   for (let supervisor = 1; supervisor <= world.settings.supervisors; supervisor++) {
     const actor = world.supervisor(supervisor);
-    if (actor?.stage === 'down' && actor.due === undefined) disturb(world, { kind: 'restart', supervisor });
+    const isDown = world.stack?.isDownForGood(supervisor) ?? (actor?.stage === 'down' && actor.due === undefined);
+    if (isDown) disturb(world, { kind: 'restart', supervisor });
   }
 }

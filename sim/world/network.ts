@@ -1,24 +1,26 @@
-import { REPLY_TIMEOUT } from '../../src/drive/driver.js';
-import { deadlineOf, type PortRequest, type Result, type StoreRequest } from '../../src/drive/requests.js';
-import { isEvidence } from '../../src/record/facts.js';
-import type { Instant } from '../../src/time.js';
-import type { Fault } from '../scenario/scenario.js';
+import type { Fact } from '../../src/core/record/facts.js';
+import type { Failure } from '../../src/core/requests.js';
+import { deadlineOf, type PortRequest, type Result, type StoreRequest } from '../../src/core/requests.js';
+import type { Instant } from '../../src/core/time.js';
+import { REPLY_TIMEOUT } from '../../src/runtime/timing.js';
 import type { Actor, Flight } from './actor.js';
-import { callCode, factCode, faultCode } from './codes.js';
-import { landCall } from './scheduler-calls.js';
+import { EVERY_CHANGE, FOR_STANDBYS, FOR_WORKERS, ORDINARY_CHANGE, PROGRESS } from './changes.js';
+import { callCode, faultCode } from './codes.js';
+import type { Fault } from './disturbance-types.js';
+import type { WorldSettings } from './settings.js';
 import type { World } from './world.js';
 
 // A request's way from its sender to its landing, and what a fault does to it.
 
 export interface ArmedFault {
   readonly fault: Fault;
+  /** The requests that it has yet to take. One that lasts is done once it has taken any, and its time is up. */
   readonly left: number;
+  readonly until: Instant | undefined;
 }
 
 export const NO_REPLY: Result = { kind: 'unknown', reason: 'no reply' };
-const FIND = callCode('find');
-const STOP_JOB = callCode('stop-job');
-const REFUSED: Result = { kind: 'refused', reason: 'refused by a fault' };
+export const REFUSED: Failure = { kind: 'refused', reason: 'refused by a fault' };
 const BUSY: Result = { kind: 'busy', reason: 'a submit limit is reached' };
 
 export function isForStore(request: PortRequest): request is StoreRequest {
@@ -33,21 +35,23 @@ export function isForStore(request: PortRequest): request is StoreRequest {
   );
 }
 
-export function matches(fault: Fault, request: PortRequest): boolean {
+/** A string is the first word of a stack's message. */
+export function takes({ fault, until }: ArmedFault, request: PortRequest | string, now: Instant): boolean {
+  if (until !== undefined && now >= until) return false;
+  if (typeof request === 'string') return fault.command === request;
   if (fault.commit) return request.kind === 'commit' && request.fact.kind === fault.commit;
   return fault.call === request.kind && (!fault.part || (request.kind === 'requeue' && request.part === fault.part));
+}
+
+export function isAnsweredInTime({ is, by = 0 }: Fault, { latency }: WorldSettings): boolean {
+  return (is === 'reply-late' || is === 'request-late') && by + 2 * latency < REPLY_TIMEOUT;
 }
 
 export function send(world: World, actor: Actor): void {
   const request = actor.machine.request as PortRequest;
   const { now } = world;
   const code = callCode(request.kind);
-  if (code === FIND) actor.basis = actor.revisionRead;
-  if (isLook(code, actor)) {
-    actor.findSentAt = now + actor.skew;
-    actor.callsThen = world.ledger.calls;
-    actor.objectsThen = 0;
-  }
+  world.onSending(actor, code);
   const fault = world.armed.length > 0 ? takeFault(world, request) : undefined;
   const lost = fault?.is === 'request-lost' || isInOutage(world, request);
   const flight: Flight = {
@@ -62,6 +66,8 @@ export function send(world: World, actor: Actor): void {
     basis: actor.basis,
     findSentAt: actor.findSentAt,
     objectsThen: actor.objectsThen,
+    executionsThen: actor.executionsThen,
+    shown: actor.shown,
     callsThen: actor.callsThen,
   };
   actor.stage = 'waiting';
@@ -69,50 +75,54 @@ export function send(world: World, actor: Actor): void {
   actor.flightCode = code;
   actor.result = NO_REPLY;
   actor.due = now + REPLY_TIMEOUT;
-  if (fault || lost) world.stir();
+  if (fault || lost) world.noteChange(EVERY_CHANGE);
   if (!lost) {
     if (flight.landsAt < actor.due) actor.flight = flight;
     else world.strays = [...world.strays, flight];
   }
   world.mark('call', request, code, undefined);
-  world.watch(world.harness.watchers.call[code], flight, actor);
   if (fault) noteFault(world, flight, fault);
+  world.onSent(flight, actor);
   if (world.trace) world.record({ kind: 'call', id: flight.id, actor: actor.name, request, fault, lost });
 }
 
 /** `sender` is the actor that still waits for this request, if any does. */
 export function land(world: World, flight: Flight, sender: Actor | undefined): void {
-  const { request, fault, code } = flight;
+  const { request, fault } = flight;
   const lost = isInOutage(world, request);
   const result = lost ? NO_REPLY : fault ? answerDespite(fault, world, flight) : answer(world, flight);
-  if (lost || !sender) world.stir();
-  world.mark('lands', request, code, result);
   if (sender) {
     sender.flight = undefined;
-    if (isLook(code, sender)) sender.objectsThen = world.scheduler.serial;
     const arrival = world.now + world.settings.latency + (fault?.is === 'reply-late' ? (fault.by ?? 0) : 0);
-    if (!lost && fault?.is !== 'reply-lost' && arrival < (sender.due as Instant)) {
+    if (result !== NO_REPLY && fault?.is !== 'reply-lost' && arrival < (sender.due as Instant)) {
       sender.due = arrival;
       sender.result = result;
     }
   }
-  if (request.kind === 'commit' && result.kind === 'done') written(world, flight, request.fact, sender);
-  if (!lost) {
-    world.watch(world.harness.watchers.lands[code], flight, result);
-    world.ledger.landed(request, result);
-  }
+  noteLanding(world, flight, lost ? undefined : result, sender);
+}
+
+/** Tells the judge and the trace. There is no `answered` in an outage. */
+export function noteLanding(
+  world: World,
+  flight: Flight,
+  answered: Result | undefined,
+  sender: Actor | undefined,
+): void {
+  const { request, code } = flight;
+  const result = answered ?? NO_REPLY;
+  if (!answered || !sender) world.noteChange(EVERY_CHANGE);
+  world.mark('lands', request, code, result);
+  if (request.kind === 'commit' && result.kind === 'done') noteWritten(world, request.fact, sender);
+  world.onLanded(flight, answered, sender);
   if (world.trace) world.record({ kind: 'lands', id: flight.id, actor: flight.sender, request, result });
 }
 
-/** A supervisor decides on its Find, and a person's receipt rests on the stop by name. */
-function isLook(code: number, { isPerson }: Actor): boolean {
-  return code === (isPerson ? STOP_JOB : FIND);
-}
-
 function noteFault(world: World, flight: Flight, fault: Fault): void {
-  const { request, landsAt, code } = flight;
+  const { request, landsAt } = flight;
   const deadline = deadlineOf(request);
   if (fault.is === 'omits') world.brokenAssumption ??= 'a Find left out objects that the scheduler knew';
+  if (fault.is === 'stale') world.brokenAssumption ??= `a ${request.kind} was answered from a cache`;
   if (
     fault.is === 'request-late' &&
     deadline !== undefined &&
@@ -121,17 +131,18 @@ function noteFault(world: World, flight: Flight, fault: Fault): void {
     world.brokenAssumption ??= `a ${request.kind} call landed after it had expired`;
   }
   world.digest?.hasher.word(faultCode(fault.is));
-  world.watch(world.harness.watchers.faulted[code], flight);
 }
 
-function answer(world: World, { request }: Flight): Result {
-  if (!isForStore(request)) return landCall(world.scheduler, request, world.now);
+export function answer(world: World, { request }: Flight): Result {
+  if (request.kind === 'find') world.lastListing = world.scheduler.listing;
+  if (!isForStore(request)) return world.scheduler.land(request, world.now);
   const { store } = world;
   const { ownership, labels } = store;
   const result = store.land(request, world.now);
+  if (result.kind === 'record' && result.job === store.job) world.lastRecord = store.job;
   // Renewing a lease changes nothing that a pass could see.
-  if (store.ownership.holder !== ownership.holder) world.leaseChanges--;
-  if (store.ownership.holder !== ownership.holder || store.labels !== labels) world.noteChange();
+  if (store.ownership.holder !== ownership.holder) world.noteChange(ORDINARY_CHANGE | FOR_STANDBYS);
+  if (store.labels !== labels) world.noteChange(ORDINARY_CHANGE);
   return result;
 }
 
@@ -139,46 +150,35 @@ function answerDespite(fault: Fault, world: World, flight: Flight): Result {
   if (fault.is === 'refused') return REFUSED;
   if (fault.is === 'busy') return BUSY;
   if (fault.is === 'omits') return { kind: 'found', objects: world.scheduler.listing.filter(({ foreign }) => foreign) };
-  return answer(world, flight);
+  return (fault.is === 'stale' && cachedAnswer(world, flight.request)) || answer(world, flight);
 }
 
-function written(
-  world: World,
-  flight: Flight,
-  fact: (StoreRequest & { kind: 'commit' })['fact'],
-  sender: Actor | undefined,
-): void {
-  const code = factCode(fact.kind);
-  const callsBefore = world.ledger.calls;
+function cachedAnswer({ lastListing, lastRecord }: World, request: PortRequest): Result | undefined {
+  if (request.kind !== 'read') return lastListing && { kind: 'found', objects: lastListing };
+  return request.job === lastRecord?.header.id ? { kind: 'record', job: lastRecord } : undefined;
+}
+
+function noteWritten(world: World, fact: Fact, sender: Actor | undefined): void {
   world.factWritten = fact.kind;
-  world.digest?.fact(fact, code);
-  if (flight.byPerson) {
-    for (const actor of world.actors) {
-      if ('author' in actor.machine && 'operation' in fact && actor.machine.author.operation === fact.operation)
-        actor.applied++;
-    }
-  }
-  world.watch(world.harness.watchers.commit[code], fact, flight);
-  world.ledger.written(fact, world);
-  if (fact.kind === 'cessation' && !fact.ceased) world.noteNotCeased(sender?.newsAtStart === world.news);
-  else world.noteChange();
-  if (!sender) return;
-  sender.basis++;
-  if (isEvidence(fact)) return;
-  sender.decision = fact;
-  if (world.ledger.calls !== callsBefore) sender.callsThen = [...sender.callsThen, ...world.ledger.calls.slice(-1)];
+  world.digest?.fact(fact);
+  const isNotCeased = fact.kind === 'cessation' && !fact.ceased;
+  world.noteChange(isNotCeased ? FOR_WORKERS : ORDINARY_CHANGE);
+  // If nothing has happened since its pass began, the answer is still true, and to ask again is futile.
+  if (isNotCeased && sender && (sender.changesSincePassStart & PROGRESS) === 0) world.asksInVain = true;
 }
 
-function isInOutage({ now, storeOutageUntil, schedulerOutageUntil }: World, request: PortRequest): boolean {
+export function isInOutage({ now, storeOutageUntil, schedulerOutageUntil }: World, request: PortRequest): boolean {
   if (now >= storeOutageUntil && now >= schedulerOutageUntil) return false;
   return request.kind !== 'notify' && now < (isForStore(request) ? storeOutageUntil : schedulerOutageUntil);
 }
 
-function takeFault(world: World, request: PortRequest): Fault | undefined {
-  for (const [index, { fault, left }] of world.armed.entries()) {
-    if (!matches(fault, request)) continue;
-    world.armed = left > 1 ? world.armed.with(index, { fault, left: left - 1 }) : world.armed.toSpliced(index, 1);
-    return fault;
-  }
-  return undefined;
+export function takeFault(world: World, request: PortRequest | string): Fault | undefined {
+  const { armed, now } = world;
+  const taker = armed.find((each) => takes(each, request, now));
+  const isSpent = ({ left, until = now }: ArmedFault) => left === 0 && until <= now;
+  if (!taker?.left && !armed.some(isSpent)) return taker?.fault;
+  world.armed = armed
+    .map((each) => (each === taker ? { ...each, left: Math.max(0, each.left - 1) } : each))
+    .filter((each) => !isSpent(each));
+  return taker?.fault;
 }

@@ -1,6 +1,6 @@
-import { type CallRequest, DONE, type Result } from '../../src/drive/requests.js';
-import { type Ref, stopReportOf } from '../../src/objects.js';
-import type { Instant } from '../../src/time.js';
+import { type Ref, stopReportOf } from '../../src/core/objects.js';
+import { type CallRequest, DONE, type Result } from '../../src/core/requests.js';
+import type { Instant } from '../../src/core/time.js';
 import type { Scheduler } from './scheduler.js';
 import type { TrueObject } from './true-object.js';
 
@@ -9,6 +9,7 @@ const UNKNOWN_OBJECT = refusal('the scheduler knows no such object');
 const ENDED = refusal('the object has ended');
 const RUNNING = refusal('the object is running');
 const ADMIN_HELD = refusal('an administrator holds the object');
+const NO_SIGNAL = refusal('the adapter cannot tell whether a process has ceased');
 const BIT_CLEAR = refusal('the requeue bit is clear');
 
 /** What a call does when it lands, and what the scheduler answers. */
@@ -22,7 +23,7 @@ export function landCall(scheduler: Scheduler, call: CallRequest, now: Instant):
       for (const object of scheduler.objects) if (!object.foreign) stop(scheduler, object, now);
       return { kind: 'swept', report: stopReportOf(scheduler.listing) };
     case 'ceased':
-      return { kind: 'answered', ceased: hasCeased(scheduler, call.ref) };
+      return scheduler.settings.cessation ? { kind: 'answered', ceased: hasCeased(scheduler, call.ref) } : NO_SIGNAL;
     case 'notify':
       return DONE;
     default: {
@@ -41,8 +42,12 @@ export function landCall(scheduler: Scheduler, call: CallRequest, now: Instant):
 }
 
 /** A process on an unreachable node may have finished, but nobody can know. */
-export function hasCeased(scheduler: Scheduler, ref: Ref): boolean {
-  return !scheduler.find(ref)?.isOursAndLive && !scheduler.unreachable.some((placement) => placement.ref === ref);
+function hasCeased(scheduler: Scheduler, ref: Ref): boolean {
+  return (
+    !scheduler.find(ref)?.isOursAndLive &&
+    !scheduler.unreachable.some((placement) => placement.ref === ref) &&
+    !scheduler.zombies.some((zombie) => zombie.ref === ref && zombie.isDying)
+  );
 }
 
 export function setRequeueBit(scheduler: Scheduler, object: TrueObject, bit: boolean): Result {
@@ -55,8 +60,7 @@ export function setRequeueBit(scheduler: Scheduler, object: TrueObject, bit: boo
 function open(scheduler: Scheduler, object: TrueObject, now: Instant): Result {
   if (object.adminHold) return ADMIN_HELD;
   if (object.gateOpen) return DONE;
-  object.gateOpen = true;
-  scheduler.reconsider(object, now);
+  scheduler.openGate(object, now);
   return DONE;
 }
 
@@ -75,7 +79,7 @@ function stop(scheduler: Scheduler, object: TrueObject, now: Instant): Result {
   return DONE;
 }
 
-/** The harshest requeue that Slurm has: with the bit set, it revives an object that has ended. */
+/** As a plain `scontrol requeue`: with the bit set, it revives an object that has ended. */
 function requeue(scheduler: Scheduler, object: TrueObject, now: Instant): Result {
   if (!object.requeueBit) return BIT_CLEAR;
   if (object.state !== 'running' && !object.isEnding) return DONE;

@@ -1,8 +1,12 @@
-import type { EndCause, Ref, SchedulerObject } from '../../src/objects.js';
-import type { Duration, Instant } from '../../src/time.js';
-import type { Happening } from '../scenario/scenario.js';
+import type { EndCause, Ref, SchedulerObject } from '../../src/core/objects.js';
+import type { CallRequest, Result } from '../../src/core/requests.js';
+import type { Duration, Instant } from '../../src/core/time.js';
+import { ENDINGS } from './causes.js';
+import { NEVER } from './clock.js';
+import type { Happening } from './event-names.js';
+import { landCall } from './scheduler-calls.js';
 import type { WorldSettings } from './settings.js';
-import { causeBit, NEVER, TrueObject } from './true-object.js';
+import { causeBit, TrueObject } from './true-object.js';
 
 export interface Placement {
   readonly ref: Ref;
@@ -12,6 +16,8 @@ export interface Placement {
 /** A process whose object the scheduler has ended or moved. */
 export interface Zombie extends Placement {
   readonly completesAt: Instant;
+  /** Its node is back, and has told it to stop. */
+  readonly isDying?: boolean;
 }
 
 const NONE: readonly never[] = [];
@@ -26,6 +32,7 @@ export class Scheduler {
   serial = 0;
   created = 0;
   executions = 0;
+  nodesUsed = 0;
   /** A forgotten object's ref, which the next object gets. */
   reusedRef: Ref | undefined = undefined;
   /** Counts changes, so that others can tell when there has been one. */
@@ -36,6 +43,7 @@ export class Scheduler {
   constructor(
     readonly settings: WorldSettings,
     readonly runs: Duration,
+    readonly nodesEach = 1,
   ) {}
 
   get due(): Instant {
@@ -43,13 +51,28 @@ export class Scheduler {
   }
 
   get listing(): readonly SchedulerObject[] {
-    this.cachedListing ??= this.objects.map((object) => object.view);
-    return this.cachedListing;
+    if (this.cachedListing) return this.cachedListing;
+    const listing = this.objects.map((object) => object.view);
+    this.cachedListing = this.settings.newestFirst ? listing.reverse() : listing;
+    return listing;
+  }
+
+  /** The nodes of the last execution to begin answer, and nothing runs on them. */
+  get areLastNodesFree(): boolean {
+    const taken = [
+      ...[...this.unreachable, ...this.zombies].map(({ node }) => node),
+      ...this.objects.flatMap(({ isExecuting, nodes }) => (isExecuting ? nodes : NONE)),
+    ];
+    return this.nodesUsed > 0 && !this.lastNodes().some((node) => taken.includes(node));
   }
 
   find(ref: Ref | undefined): TrueObject | undefined {
     for (const object of this.objects) if (object.ref === ref) return object;
     return undefined;
+  }
+
+  land(call: CallRequest, now: Instant): Result {
+    return landCall(this, call, now);
   }
 
   /** Call after changing an object, or the set of them. */
@@ -67,7 +90,14 @@ export class Scheduler {
   create(submission: number, attempt: number, foreign: boolean): TrueObject {
     this.serial++;
     if (!foreign) this.created++;
-    const object = new TrueObject(this.serial, this.reusedRef ?? String(this.serial), submission, attempt, foreign);
+    const object = new TrueObject(
+      this.serial,
+      this.reusedRef ?? String(this.serial),
+      submission,
+      attempt,
+      foreign,
+      this.settings.listings,
+    );
     this.reusedRef = undefined;
     this.objects.push(object);
     this.touch();
@@ -79,11 +109,18 @@ export class Scheduler {
     this.touch();
   }
 
+  /** The gate and its owner's hold are one thing to the scheduler. */
+  openGate(object: TrueObject, now: Instant): void {
+    object.gateOpen = true;
+    object.userHold = false;
+    this.reconsider(object, now);
+  }
+
   /** Call after changing the gate or a hold: the wait in the queue starts afresh when the object becomes eligible. */
   reconsider(object: TrueObject, now: Instant): void {
     if (object.state === 'gated' && object.gateOpen) object.state = 'queued';
     if (object.state === 'queued') {
-      const eligible = object.holdInstance === undefined && !object.adminHold;
+      const eligible = object.holdInstance === undefined && !object.adminHold && !object.blocked;
       object.changesAt = eligible ? (object.changesAt ?? now + this.settings.queueWait) : undefined;
     }
     this.touch(object);
@@ -98,7 +135,8 @@ export class Scheduler {
   }
 
   endProcess(object: TrueObject, cause: EndCause, exitCode: number | undefined, now: Instant): void {
-    if (!object.detached || cause === 'completed') object.completesAt = undefined;
+    // The script's end does not reach a task on a lost node.
+    if (object.lostIndex === 0 && (!object.detached || cause === 'completed')) object.completesAt = undefined;
     if (object.state === 'stopping') {
       this.touch(object);
       return;
@@ -113,11 +151,10 @@ export class Scheduler {
     const cutOff = object.nodeLostAt !== undefined;
     if (cutOff || object.detached) this.orphanProcess(object);
     object.completesAt = undefined;
-    object.nodeLostAt = undefined;
-    object.lossNoticed = false;
+    object.forgetLoss();
     object.stopDelay = 0;
     object.detached = false;
-    const requeuesItself = object.requeueBit && (fate === 'preempted' || fate === 'node-loss');
+    const requeuesItself = object.requeueBit && fate !== 'requeue' && ENDINGS[fate].requeuesItself;
     if (requeuesItself) object.restarts++;
     if (fate === 'requeue' || requeuesItself) {
       this.enqueue(object, now);
@@ -136,12 +173,14 @@ export class Scheduler {
     object.fate = undefined;
     object.exitCode = undefined;
     object.unproven = false;
+    object.nodes = NONE;
     object.changesAt = undefined;
     this.reconsider(object, now);
   }
 
-  orphanProcess({ ref, nodes, completesAt }: TrueObject): void {
-    if (completesAt !== undefined) this.zombies = [...this.zombies, { ref, node: nodes[0] as string, completesAt }];
+  orphanProcess({ ref, nodes, lostIndex, completesAt }: TrueObject): void {
+    if (completesAt === undefined) return;
+    this.zombies = [...this.zombies, { ref, node: nodes[lostIndex] as string, completesAt }];
   }
 
   /** Carries out the one thing that is due first, and says what it was and to which object. */
@@ -157,6 +196,7 @@ export class Scheduler {
 
   private advanceObject(object: TrueObject, now: Instant): Happening {
     if (this.completionOf(object) <= now) {
+      object.completesAt = undefined;
       this.endProcess(object, 'completed', 0, now);
       return 'execution-ends';
     }
@@ -177,12 +217,24 @@ export class Scheduler {
       this.remove((each) => each === object);
       return 'object-purged';
     }
+    object.nodes = this.takeNodes();
     object.state = 'running';
-    object.nodes = [`n${++this.executions}`];
+    this.executions++;
     object.changesAt = undefined;
     object.completesAt = now + this.runs;
     this.touch(object);
     return 'execution-begins';
+  }
+
+  protected takeNodes(): readonly string[] {
+    if (!this.settings.reusesNodes || !this.areLastNodesFree) this.nodesUsed += this.nodesEach;
+    return this.lastNodes();
+  }
+
+  protected lastNodes(): string[] {
+    const nodes: string[] = [];
+    for (let node = this.nodesUsed - this.nodesEach + 1; node <= this.nodesUsed; node++) nodes.push(`n${node}`);
+    return nodes;
   }
 
   private dueOf(object: TrueObject): Instant {
@@ -201,13 +253,14 @@ export class Scheduler {
   }
 
   copy(): Scheduler {
-    const copy = new Scheduler(this.settings, this.runs);
+    const copy = new Scheduler(this.settings, this.runs, this.nodesEach);
     for (const object of this.objects) copy.objects.push(object.copy());
     copy.zombies = this.zombies;
     copy.unreachable = this.unreachable;
     copy.serial = this.serial;
     copy.created = this.created;
     copy.executions = this.executions;
+    copy.nodesUsed = this.nodesUsed;
     copy.reusedRef = this.reusedRef;
     copy.edits = this.edits;
     copy.dueAt = this.dueAt;

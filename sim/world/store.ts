@@ -1,17 +1,18 @@
-import { DONE, HELD_BY_ANOTHER, type Result, type StoreRequest } from '../../src/drive/requests.js';
-import type { Labels } from '../../src/ports.js';
-import { type Chain, chainOf } from '../../src/record/collections.js';
-import { newJob } from '../../src/record/draft.js';
-import type { Fact } from '../../src/record/facts.js';
-import { fold, foldRecord } from '../../src/record/fold.js';
-import type { Header } from '../../src/record/header.js';
-import type { Job } from '../../src/record/job.js';
-import { acquired, isCurrent, type Ownership, released, UNOWNED } from '../../src/stores/lease.js';
-import type { Instant } from '../../src/time.js';
+import { acquired, type Ownership, obstacleToCommit, released, UNOWNED } from '../../src/core/lease.js';
+import type { Labels } from '../../src/core/ports.js';
+import { type Chain, chainOf } from '../../src/core/record/collections.js';
+import type { Fact } from '../../src/core/record/facts.js';
+import { fold, foldRecord } from '../../src/core/record/fold.js';
+import type { Header } from '../../src/core/record/header.js';
+import type { Job } from '../../src/core/record/job.js';
+import { newJob } from '../../src/core/record/job.js';
+import { DONE, HELD_BY_ANOTHER, type Result, type StoreRequest } from '../../src/core/requests.js';
+import type { Instant } from '../../src/core/time.js';
 
 const CONFLICT: Result = { kind: 'conflict', reason: 'the revision has moved' };
 const EXISTS: Result = { kind: 'conflict', reason: 'the job exists' };
 const NOT_OWNER: Result = { kind: 'not-owner', reason: "the lease's epoch has ended" };
+const NOT_FOUND: Result = { kind: 'not-found', reason: 'there is no such job' };
 const NO_LABELS: Labels = {};
 
 /** One job's record. It keeps the fold, so that a read is a pointer and a copy is shallow. */
@@ -22,6 +23,9 @@ export class SimulatedStore {
   labels = NO_LABELS;
   /** The job that supersedes this one. It is never run. */
   successor: Job | undefined = undefined;
+
+  /** Until it has, `job` is only the spec that a story will submit. */
+  hasRecord = true;
 
   constructor(public job: Job) {}
 
@@ -42,15 +46,19 @@ export class SimulatedStore {
   }
 
   land(request: StoreRequest, now: Instant): Result {
+    if (!this.hasRecord) return request.kind === 'create' ? this.createFirst(request.header) : NOT_FOUND;
     switch (request.kind) {
-      case 'read':
-        return { kind: 'record', job: request.job === this.successor?.header.id ? this.successor : this.job };
-      case 'commit':
-        if (request.lease && !isCurrent(this.ownership, request.lease)) return NOT_OWNER;
-        if (request.revision !== this.job.revision) return CONFLICT;
+      case 'read': {
+        const job = request.job === this.job.header.id ? this.job : this.successor;
+        return job ? { kind: 'record', job } : NOT_FOUND;
+      }
+      case 'commit': {
+        const obstacle = obstacleToCommit(this.ownership, request.lease, this.job.revision, request.revision);
+        if (obstacle) return obstacle === 'conflict' ? CONFLICT : NOT_OWNER;
         this.job = fold(this.job, request.fact);
         this.log = { first: request.fact, rest: this.log };
         return DONE;
+      }
       case 'acquire': {
         const lease = acquired(this.ownership, request.holder, request.duration, now);
         if (!lease) return HELD_BY_ANOTHER;
@@ -70,6 +78,12 @@ export class SimulatedStore {
     }
   }
 
+  private createFirst(header: Header): Result {
+    this.job = newJob(header);
+    this.hasRecord = true;
+    return DONE;
+  }
+
   forget(count: number): void {
     const kept = this.factsBetween(0, this.job.revision - count);
     this.log = chainOf(kept.toReversed());
@@ -81,6 +95,7 @@ export class SimulatedStore {
     copy.log = this.log;
     copy.ownership = this.ownership;
     copy.labels = this.labels;
+    copy.hasRecord = this.hasRecord;
     copy.successor = this.successor;
     return copy;
   }

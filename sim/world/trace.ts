@@ -1,11 +1,24 @@
-import type { PortRequest, Result } from '../../src/drive/requests.js';
-import type { Ref, SchedulerObject } from '../../src/objects.js';
-import type { OperationExit, Order } from '../../src/operate/operation.js';
-import type { Job } from '../../src/record/job.js';
-import type { Instant } from '../../src/time.js';
-import type { Disturbance, Fault, Happening } from '../scenario/scenario.js';
-import type { NextCall } from './hooks.js';
+import type { Step } from '../../src/core/next/steps.js';
+import type { Discovery, Ref, SchedulerObject } from '../../src/core/objects.js';
+import type { OperationExit, Order } from '../../src/core/operate/operation.js';
+import type { Job } from '../../src/core/record/job.js';
+import type { PortRequest, Result } from '../../src/core/requests.js';
+import type { Instant } from '../../src/core/time.js';
+
+import type { Disturbance, Fault } from './disturbance-types.js';
+import type { Happening } from './event-names.js';
 import type { Placement, Zombie } from './scheduler.js';
+
+/** A trace of this many events takes about 200 MB, and browsers cannot scroll much further. */
+export const MOST_TRACED = 400_000;
+
+/** One call of `next`. */
+export interface NextCall {
+  readonly job: Job;
+  readonly discovery: Discovery;
+  readonly now: Instant;
+  readonly steps: readonly Step[];
+}
 
 /** The three events of one request share an `id`. */
 interface OfRequest {
@@ -15,7 +28,16 @@ interface OfRequest {
   readonly request: PortRequest;
 }
 
-export type Occurrence = Readonly<
+/** A message that an adapter sent for a call, such as one of Slurm's commands. */
+export interface CommandNote {
+  readonly words: readonly string[];
+  readonly fault: Fault | undefined;
+  readonly isChange: boolean;
+  /** Its reply in a few words, once it has landed. */
+  outcome: string;
+}
+
+export type Occurrence = { readonly commands?: readonly CommandNote[] } & Readonly<
   /** `fault` is the very step that armed it. In an outage, a request is lost without one. */
   | ({ kind: 'call'; fault: Fault | undefined; lost: boolean } & OfRequest)
   /** The result is `unknown` for a request that arrives in an outage. */
@@ -50,22 +72,3 @@ export type TraceEvent = Occurrence & {
   readonly afterSkip: boolean;
   readonly snapshot: Snapshot;
 };
-
-export interface Violation {
-  readonly invariant: string;
-  /** One sentence, with the real objects and times. */
-  readonly message: string;
-  readonly at: Instant;
-  /** The index in the trace of the event that broke it. */
-  readonly event: number;
-}
-
-/** No run lasts this long, so a later instant is a real job's. */
-const FIRST_REAL_DAY = 10_000;
-
-/** A real date in UTC, or a moment of a run, as `mm:ss.t` or `h:mm:ss.t`, with the days before it if there are any. */
-export function formatClock(at: Instant): string {
-  const [days, time] = [Math.floor(at / 86_400_000), new Date(at).toISOString().slice(11, 21)];
-  if (days >= FIRST_REAL_DAY) return `${new Date(at).toISOString().slice(0, 21)}Z`;
-  return days > 0 ? `${days}d ${time}` : time.replace(/^00:|^0/, '');
-}

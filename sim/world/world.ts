@@ -1,29 +1,32 @@
-import type { PortRequest, Result } from '../../src/drive/requests.js';
-import { messageOf } from '../../src/errors.js';
-import type { CancelReceipt, StopReceipt } from '../../src/operate/receipt.js';
-import type { FactKind } from '../../src/record/facts.js';
-import { ownerAt } from '../../src/stores/lease.js';
-import type { Duration, Instant } from '../../src/time.js';
-import type { Ledger } from '../invariants/ledger.js';
-import type { Anchor, Happening } from '../scenario/scenario.js';
+import { ownerAt } from '../../src/core/lease.js';
+import type { Ref, SchedulerObject } from '../../src/core/objects.js';
+import type { Order } from '../../src/core/operate/operation.js';
+import type { FactKind } from '../../src/core/record/facts.js';
+import type { Job } from '../../src/core/record/job.js';
+import type { PortRequest, Result } from '../../src/core/requests.js';
+import type { Duration, Instant } from '../../src/core/time.js';
 import type { Actor, Flight } from './actor.js';
-import { takeReply, wake } from './actors.js';
+import { EVERY_CHANGE, FROM_OUTSIDE, ORDINARY_CHANGE, PROGRESS } from './changes.js';
+import { NEVER } from './clock.js';
 import { happeningCode, resultCode } from './codes.js';
-import type { Harness } from './harness.js';
-import type { Watcher } from './hooks.js';
-import { isIdle, onlyAsksInVain, skipIdlePolls } from './idle.js';
-import type { Imprint } from './imprint.js';
+import type { Happening, Mark } from './event-names.js';
+import { isIdle, onlyPollsForCessation, skipIdlePolls } from './idle.js';
 import { type ArmedFault, land, send } from './network.js';
 import type { Scheduler } from './scheduler.js';
 import type { WorldSettings } from './settings.js';
+import type { StackControls } from './stack-controls.js';
+import type { StateHasher } from './state-hasher.js';
 import type { SimulatedStore } from './store.js';
-import type { Occurrence, TraceEvent, Violation } from './trace.js';
-import { NEVER } from './true-object.js';
+import type { Occurrence, TraceEvent } from './trace.js';
+import { MOST_TRACED } from './trace.js';
 
 const NONE: readonly never[] = [];
 
-/** One transition system. Left alone it takes the earliest event: at a tie the cluster's, then strays', then actors'. */
-export class World {
+/**
+ * One transition system: a clock, a network, a scheduler and a store. Left alone it takes the earliest event: at a tie
+ * the cluster's, then strays', then actors'. A driver moves its actors, and a judge hears of its events.
+ */
+export abstract class World implements Mark {
   now: Instant = 0;
   /** People in mid-operation, then the supervisors. */
   actors: Actor[] = [];
@@ -32,49 +35,88 @@ export class World {
   armed: readonly ArmedFault[] = NONE;
   schedulerOutageUntil: Instant = 0;
   storeOutageUntil: Instant = 0;
+  /** What a cache in front of the scheduler, or of the store, would hold. */
+  lastListing: readonly SchedulerObject[] | undefined = undefined;
+  lastRecord: Job | undefined = undefined;
 
   events = 0;
   requests = 0;
-  operations = 0;
-  /** Counts whatever could make a pass go differently. */
-  changes = 0;
-  /** Counts down whatever could make a standby's poll go differently, so that it is never mistaken for `changes`. */
-  leaseChanges = -2;
-  /** As `changes`, but for one more "not ceased", which was last written when this stood at `futileAt`. */
-  news = 0;
-  futileAt = -1;
-  /** Counts what came from outside: disturbances, faults and the cluster's own events. */
-  stirs = 0;
+  /** Nothing has happened since a supervisor was told that a process has not ceased. */
+  asksInVain = false;
   editsSeen = 0;
-
-  /** The first violation of each invariant, in order. */
-  violations: readonly Violation[] = NONE;
   halted = false;
   brokenAssumption: string | undefined = undefined;
-  receipt: CancelReceipt | StopReceipt | undefined = undefined;
 
-  // The last event, as an anchor names it.
-  lastOn: Anchor['on'] | undefined = undefined;
+  // The last event.
+  lastOn: Mark['lastOn'] = undefined;
   lastRequest: PortRequest | undefined = undefined;
   lastHappening: Happening | undefined = undefined;
   factWritten: FactKind | undefined = undefined;
 
+  stack: StackControls | undefined = undefined;
   skipsIdlePolls = true;
   skipped = false;
-  digest: Imprint | undefined = undefined;
+  digest: StateHasher | undefined = undefined;
   trace: TraceEvent[] | undefined = undefined;
+  /** The number of the trace's first event. */
+  tracedFrom = 0;
   /** Whose event is next, after `select`: neither for the scheduler's. */
   nextActor: Actor | undefined = undefined;
   nextStray: Flight | undefined = undefined;
 
   constructor(
-    readonly harness: Harness,
     readonly settings: WorldSettings,
     readonly mostSkew: Duration,
     readonly scheduler: Scheduler,
     readonly store: SimulatedStore,
-    readonly ledger: Ledger,
   ) {}
+
+  // What a driver does.
+  abstract addPerson(order: Order): void;
+  abstract startSupervisor(actor: Actor): void;
+  abstract takeReply(actor: Actor): void;
+  abstract wake(actor: Actor): void;
+  /** Calls `takeEvent`, and deals with code that throws or never returns. */
+  abstract takeEventSafely(): void;
+
+  // What a judge is told.
+  abstract onSending(actor: Actor, code: number): void;
+  abstract onSent(flight: Flight, sender: Actor): void;
+  /** `sender` is the actor that still waits for the request, if any does. There is no `result` in an outage. */
+  abstract onLanded(flight: Flight, result: Result | undefined, sender: Actor | undefined): void;
+  abstract onRequeueBitSetByAnother(ref: Ref): void;
+  abstract onDisturbed(): void;
+  /** Idle polls were skipped, the last of which began at the supervisor's `idleSince`. */
+  abstract onPollsSkipped(supervisor: Actor): void;
+  protected abstract onEventEnd(hasClusterChanged: boolean): void;
+  /** The world will stay as it is up to and including `lastMoment`. */
+  protected abstract onClockJump(lastMoment: Instant): void;
+
+  /** The world of which a story speaks. It changes only where there are several jobs. */
+  get inFocus(): World {
+    return this;
+  }
+
+  /** The faults that still lie in wait, for any job. */
+  get unfired(): readonly ArmedFault[] {
+    return this.armed;
+  }
+
+  /** A story is about to wait for an event, which may be one of an idle poll and must not be skipped. */
+  expectEvent(_isRoutine: boolean): void {
+    this.noteChange(EVERY_CHANGE);
+  }
+
+  /** From here on, keeps the events that a story could wait for. */
+  startTelling(): () => readonly TraceEvent[] {
+    this.startTrace();
+    return () => this.trace ?? [];
+  }
+
+  /** Tells each call of `takeEvent` in a run from the others. */
+  position(): number {
+    return this.events;
+  }
 
   /** Counts from 1. */
   supervisor(number: number): Actor | undefined {
@@ -109,26 +151,30 @@ export class World {
    * A caller that has just called `select` may pass on its result.
    */
   step(horizon: Instant = NEVER, selected: Instant = this.select()): boolean {
+    if (!this.advanceClock(horizon, selected)) return false;
+    this.takeEventSafely();
+    return true;
+  }
+
+  /** The first half of `step`: it skips idle polls, selects the next event and sets the clock to its time. */
+  advanceClock(horizon: Instant, selected: Instant): boolean {
     if (this.halted) return false;
     let at = selected;
     const sleeper = this.nextActor?.stage === 'sleeping' ? this.nextActor : undefined;
-    if (sleeper && horizon === NEVER && onlyAsksInVain(this)) return false;
-    if (sleeper && at <= horizon && isIdle(this, sleeper)) {
+    if (sleeper && horizon === NEVER && onlyPollsForCessation(this)) return false;
+    if (sleeper && at <= horizon && isIdle(sleeper)) {
       if (!skipIdlePolls(this, horizon)) return false;
       at = this.select();
     }
     if (at > horizon || at === NEVER) {
-      if (horizon !== NEVER) this.now = unboxed(horizon);
+      if (horizon === NEVER) return false;
+      if (horizon > this.now) this.onClockJump(unboxed(horizon));
+      this.now = unboxed(horizon);
       return false;
     }
+    if (at - 1 > this.now) this.onClockJump(unboxed(at - 1));
+    if (this.halted) return false;
     this.now = unboxed(at);
-    try {
-      if (this.harness.guard) this.harness.guard(this);
-      else this.takeEvent();
-    } catch (error) {
-      this.crash(error);
-      this.events++;
-    }
     return true;
   }
 
@@ -137,15 +183,15 @@ export class World {
     if (actor) {
       if (actor.flight) land(this, actor.flight, actor);
       else if (actor.stage === 'ready') send(this, actor);
-      else if (actor.stage === 'waiting') takeReply(this, actor);
-      else wake(this, actor);
+      else if (actor.stage === 'waiting') this.takeReply(actor);
+      else this.wake(actor);
     } else if (stray) {
       this.strays = this.strays.filter((flight) => flight !== stray);
       land(this, stray, undefined);
     } else {
       const [name, ref] = this.scheduler.advance(this.now);
       this.markHappening(name, happeningCode(name));
-      this.stirs++;
+      this.noteChange(FROM_OUTSIDE);
       if (this.trace) this.record({ kind: 'event', name, actor: undefined, ref });
     }
     this.endEvent();
@@ -153,74 +199,23 @@ export class World {
 
   endEvent(): void {
     const { scheduler, digest } = this;
-    const { cluster, event } = this.harness.watchers;
-    if (scheduler.edits !== this.editsSeen) {
+    const hasClusterChanged = scheduler.edits !== this.editsSeen;
+    if (hasClusterChanged) {
       this.editsSeen = scheduler.edits;
-      this.noteChange();
-      this.ledger.look(scheduler);
+      this.noteChange(ORDINARY_CHANGE);
       if (digest) for (const object of scheduler.listing) digest.object(object);
-      this.watch(cluster);
     }
-    if (event.length > 0) this.watch(event);
+    this.onEventEnd(hasClusterChanged);
     this.events++;
   }
 
-  /** Judges what must hold once nothing but idle polling remains. */
-  judgeRest(): void {
-    if (this.halted) return;
-    // What is wrong at rest is put down to the last event.
-    this.events--;
-    try {
-      this.watch(this.harness.watchers.rest);
-    } catch (error) {
-      this.crash(error);
+  /** `kinds` are those of changes.ts. */
+  noteChange(kinds: number): void {
+    if (kinds & PROGRESS) this.asksInVain = false;
+    for (const actor of this.actors) {
+      actor.changesSincePassStart |= kinds;
+      actor.changesSinceLastPassStart |= kinds;
     }
-    this.events++;
-  }
-
-  noteChange(): void {
-    this.changes++;
-    this.news++;
-  }
-
-  /** To be told "not ceased" is no news. If the answer is `current`, asking again is futile until there is some. */
-  noteNotCeased(current: boolean): void {
-    this.changes++;
-    if (current) this.futileAt = this.news;
-  }
-
-  /** Something came from outside, so each supervisor's next pass is a real one. */
-  stir(): void {
-    this.noteChange();
-    this.leaseChanges--;
-    this.stirs++;
-  }
-
-  watch(watchers: readonly Watcher[] | undefined, first?: unknown, second?: unknown): void {
-    if (!watchers) return;
-    for (let index = 0; index < watchers.length; index++) {
-      const watcher = watchers[index] as Watcher;
-      const finding = watcher.look(this, first, second);
-      if (!finding) continue;
-      const { probe, name } = watcher;
-      if (probe < 0) this.violate(name, String(finding));
-      else (this.harness.probeCounts[probe] as number)++;
-    }
-  }
-
-  violate(invariant: string, message: string): void {
-    if (this.violations.some((violation) => violation.invariant === invariant)) return;
-    this.violations = [...this.violations, { invariant, message, at: this.now, event: this.events }];
-  }
-
-  private crash(error: unknown): void {
-    this.halt('no-crash', `The code under test threw: ${messageOf(error)}${thrownAt(error)}`);
-  }
-
-  /** A violation after which the run cannot go on. */
-  halt(invariant: string, message: string): void {
-    this.violate(invariant, message);
-    this.halted = true;
   }
 
   mark(on: 'call' | 'lands' | 'reply', request: PortRequest, code: number, result: Result | undefined): void {
@@ -245,7 +240,14 @@ export class World {
     hasher.word(code | ((this.nextActor ? this.actors.indexOf(this.nextActor) + 1 : 0) << 20));
   }
 
+  /** Keeps the events from this one on, up to `MOST_TRACED` of them. */
+  startTrace(from: number = this.events): void {
+    this.trace = [];
+    this.tracedFrom = from;
+  }
+
   record(occurrence: Occurrence): void {
+    if (this.events < this.tracedFrom || this.events >= this.tracedFrom + MOST_TRACED) return;
     const { scheduler, store, now } = this;
     const { listing: objects, zombies, unreachable } = scheduler;
     const snapshot = { job: store.job, objects, zombies, unreachable, owner: ownerAt(store.ownership, now) };
@@ -253,41 +255,28 @@ export class World {
     this.skipped = false;
   }
 
-  /** A world that goes its own way from here, with no digest and no trace. */
-  copy(): World {
-    const { harness, settings, mostSkew } = this;
-    const copy = new World(harness, settings, mostSkew, this.scheduler.copy(), this.store.copy(), this.ledger.copy());
+  /** Makes `copy` go on as this world would, with no digest and no trace. */
+  protected copyInto(copy: World): void {
     copy.now = this.now;
     for (const actor of this.actors) copy.actors.push(actor.copy());
     copy.strays = this.strays;
     copy.armed = this.armed;
     copy.schedulerOutageUntil = this.schedulerOutageUntil;
     copy.storeOutageUntil = this.storeOutageUntil;
+    copy.lastListing = this.lastListing;
+    copy.lastRecord = this.lastRecord;
     copy.events = this.events;
     copy.requests = this.requests;
-    copy.operations = this.operations;
-    copy.changes = this.changes;
-    copy.leaseChanges = this.leaseChanges;
-    copy.news = this.news;
-    copy.futileAt = this.futileAt;
-    copy.stirs = this.stirs;
+    copy.asksInVain = this.asksInVain;
     copy.editsSeen = this.editsSeen;
-    copy.violations = this.violations;
     copy.halted = this.halted;
     copy.brokenAssumption = this.brokenAssumption;
-    copy.receipt = this.receipt;
     copy.skipsIdlePolls = this.skipsIdlePolls;
-    return copy;
   }
 }
 
-/** The same time as a small integer, where it fits. One boxed time would spread to every object that holds a time. */
+/** The same time as a small integer, where it fits. V8 slows down on every field that has once held a float. */
 function unboxed(at: Instant): Instant {
   const small = at | 0;
   return small === at ? small : at;
-}
-
-function thrownAt(error: unknown): string {
-  const frame = error instanceof Error ? /^\s+(at .*)$/m.exec(error.stack ?? '') : null;
-  return frame ? ` (${frame[1]})` : '';
 }

@@ -1,10 +1,11 @@
-import type { Failure, PortRequest } from '../drive/requests.js';
-import type { JobId } from '../objects.js';
-import type { EscalationKind } from '../record/facts.js';
-import type { ServiceEvent } from '../supervise/service.js';
-import { type Instant, MINUTE } from '../time.js';
+import type { JobId } from '../core/objects.js';
+import type { EscalationKind } from '../core/record/facts.js';
+import type { Failure, PortRequest } from '../core/requests.js';
+import { type Instant, MINUTE } from '../core/time.js';
+import type { RuntimeEnvironment } from '../runtime/environment.js';
+import type { ServiceEvent } from '../runtime/service.js';
+import { printable } from '../text/printable.js';
 import { type CommonFlags, show, timeText } from './render.js';
-import { printable } from './text.js';
 
 interface Entry {
   readonly event: Exclude<ServiceEvent['kind'], 'list-failed'> | 'started' | 'stopped' | 'escalation' | 'failure';
@@ -19,17 +20,21 @@ export class Log {
   private readonly toldLately = new Set<string>();
   private forgetAt: Instant = 0;
 
-  constructor(private readonly flags: CommonFlags) {}
+  constructor(
+    private readonly flags: CommonFlags,
+    private readonly runtime: RuntimeEnvironment,
+  ) {}
 
   write(entry: Entry): void {
-    show(this.flags, { at: Date.now(), ...entry }, ({ at, job, event, kind, detail }) =>
+    show(this.flags, { at: this.runtime.now(), ...entry }, ({ at, job, event, kind, detail }) =>
       printable([timeText(at), job, event, kind, detail].filter(Boolean).join('  ')),
     );
   }
 
   event(event: ServiceEvent): void {
     if (event.kind === 'list-failed') this.writeOnce({ event: 'failure', kind: 'list', detail: event.reason });
-    else this.write({ event: event.kind, job: event.job, detail: 'reason' in event ? event.reason : undefined });
+    else if (event.kind === 'set-aside') this.write({ event: event.kind, job: event.job, detail: event.reason });
+    else this.write({ event: event.kind, job: event.job, detail: 'detail' in event ? event.detail : undefined });
   }
 
   failure(job: JobId, { kind }: PortRequest, failure: Failure): void {
@@ -40,9 +45,9 @@ export class Log {
 
   /** An outage fails every job's every poll alike, and is told about once a minute. */
   private writeOnce(entry: Entry): void {
-    if (Date.now() >= this.forgetAt) {
+    if (this.runtime.now() >= this.forgetAt) {
       this.toldLately.clear();
-      this.forgetAt = Date.now() + MINUTE;
+      this.forgetAt = this.runtime.now() + MINUTE;
     }
     const key = `${entry.kind} ${entry.detail}`;
     if (!this.toldLately.has(key)) this.write(entry);

@@ -1,34 +1,51 @@
 #!/usr/bin/env node
 import type { Argv } from 'yargs';
-import { parseDuration } from '../input/duration.js';
-import { STATES } from '../record/job.js';
-import { toggle, valued } from './flags.js';
-import { runProgram } from './program.js';
+import { STATES } from '../core/record/job.js';
+import { parseDuration } from '../text/duration.js';
+import { toggle, valued } from '../text/flags.js';
+import { runProgram } from '../text/program.js';
+import { FORCE, SUBMIT_FLAGS } from './submit/flags.js';
+import { splitWords } from './submit/words.js';
 
 // Each command's code is loaded when it runs, so that none pays for another's libraries.
 const observe = () => import('./commands/observe.js');
 const operate = () => import('./commands/operate.js');
+const submit = () => import('./commands/submit.js');
 
-function onJob<Options>(parser: Argv<Options>) {
-  return parser.positional('job', { type: 'string', demandOption: true, describe: "The job's id" });
+const JOB = "A job's id, or Slurm's id of one of its submissions";
+
+function poll(describe: string) {
+  return valued('poll', describe, (given) => {
+    const duration = parseDuration(given);
+    if (duration === 0) throw new Error('must be above 0');
+    return duration;
+  });
 }
 
+function onJobs<Options>(parser: Argv<Options>) {
+  return parser.positional('jobs', { type: 'string', array: true, demandOption: true, describe: JOB });
+}
+
+function onJob<Options>(parser: Argv<Options>) {
+  return parser.positional('job', { type: 'string', demandOption: true, describe: JOB });
+}
+
+const AUTHORSHIP = {
+  by: valued('by', 'Who does it, for the record [default: your user name]', String),
+  'operation-id': valued('operation-id', 'Give a retry the same id, and the operation is applied at most once', String),
+};
+
 function asOperation<Options>(parser: Argv<Options>) {
-  return onJob(parser).options({
-    by: valued('by', 'Who does it, for the record [default: your user name]', String),
-    'operation-id': valued(
-      'operation-id',
-      'Give a retry the same id, and the operation is applied at most once',
-      String,
-    ),
-  });
+  return onJob(parser).options(AUTHORSHIP);
 }
 
 function asView<Options>(parser: Argv<Options>) {
   return onJob(parser).options({ 'object-only': toggle('Ask Slurm alone, with no store') });
 }
 
-await runProgram('dispatch', (parser) =>
+const { words, ...passedOn } = splitWords(process.argv.slice(2));
+
+const define = (parser: Argv) =>
   parser
     .usage('$0 <command>\n\nRuns batch jobs on Slurm, one copy at a time, and recovers them as their plans say.')
     .options({
@@ -36,19 +53,29 @@ await runProgram('dispatch', (parser) =>
       json: toggle('Print JSON, one value to a line'),
     })
     .command(
-      'submit <files..>',
-      'Record jobs, for a supervisor to run',
+      'submit [files..]',
+      'Record batch scripts or job files, for a supervisor to run',
       (command) =>
-        command.positional('files', { type: 'string', array: true, demandOption: true, describe: 'Job files' }),
-      async (flags) => (await import('./commands/submit.js')).submit(flags),
+        command
+          .usage("$0 submit [options] [sbatch's options] <files..> [-- the script's arguments]")
+          .positional('files', { type: 'string', array: true, describe: 'Batch scripts or job files' })
+          .options(SUBMIT_FLAGS)
+          .example('$0 submit --resubmit-on timeout -p gpu train.sbatch -- --lr 0.1', ''),
+      async (flags) => (await submit()).submit({ ...flags, ...passedOn }),
+    )
+    .command(
+      'rerun <jobs..>',
+      "Run settled jobs again, with this shell's environment",
+      (command) => onJobs(command).options({ force: FORCE }),
+      async (flags) => (await submit()).rerun(flags),
     )
     .command(
       'supervise [jobs..]',
       'Supervise these jobs until they settle, or else every unsettled job and each new one',
       (command) =>
-        command.positional('jobs', { type: 'string', array: true, describe: 'Job ids' }).options({
+        command.positional('jobs', { type: 'string', array: true, describe: JOB }).options({
           'until-settled': toggle('Exit once every job has settled'),
-          poll: valued('poll', 'How often to look at each job [default: 10s]', parseDuration),
+          poll: poll('How often to look at each job [default: 10s]'),
           lease: valued(
             'lease',
             'How long after this supervisor dies another may take over [default: 1m]',
@@ -85,8 +112,24 @@ await runProgram('dispatch', (parser) =>
     .command(
       'watch <job>',
       "Print a job's transitions, up to its last",
-      (command) => asView(command).options({ poll: valued('poll', 'How often to look [default: 10s]', parseDuration) }),
+      (command) => asView(command).options({ poll: poll('How often to look [default: 10s]') }),
       async (flags) => (await observe()).watch(flags),
+    )
+    .command(
+      'wait <jobs..>',
+      'Wait for jobs to end, and exit with 0 only if all have succeeded',
+      (command) => onJobs(command).options({ poll: poll('How often to look [default: 1s]') }),
+      async (flags) => (await import('./commands/wait.js')).wait(flags),
+    )
+    .command(
+      'logs <job>',
+      "Print the output of all of a job's submissions",
+      (command) =>
+        onJob(command).options({
+          follow: { ...toggle('Go on printing until the job ends'), alias: 'f' },
+          poll: poll('How often to look [default: 1s]'),
+        }),
+      async (flags) => (await import('./commands/logs.js')).logs(flags),
     )
     .command(
       'hold <job>',
@@ -117,15 +160,22 @@ await runProgram('dispatch', (parser) =>
       async (flags) => (await operate()).change('resubmit', flags),
     )
     .command(
+      'conclude <job> <outcome>',
+      'State how a job ended that is held as lost',
+      (command) =>
+        asOperation(command).positional('outcome', { choices: ['succeeded', 'failed'] as const, demandOption: true }),
+      async (flags) => (await operate()).change('conclude', flags),
+    )
+    .command(
       'abandon <job>',
       'Close a submission whose object never appeared',
       (command) => asOperation(command),
       async (flags) => (await operate()).change('abandon', flags),
     )
     .command(
-      'cancel <job>',
-      'Cancel a job for good, and stop its objects',
-      (command) => asOperation(command),
+      'cancel <jobs..>',
+      'Cancel jobs for good, and stop their objects',
+      (command) => onJobs(command).options(AUTHORSHIP),
       async (flags) => (await operate()).cancel(flags),
     )
     .command(
@@ -133,5 +183,6 @@ await runProgram('dispatch', (parser) =>
       "Stop a job's objects with no store; nothing is recorded",
       (command) => onJob(command),
       async (flags) => (await operate()).emergencyStop(flags),
-    ),
-);
+    );
+
+await runProgram('dispatch', define, words);

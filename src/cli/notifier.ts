@@ -1,11 +1,11 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import pLimit from 'p-limit';
-import type { JobId } from '../objects.js';
-import type { Notifier } from '../ports.js';
-import type { Escalation } from '../record/facts.js';
+import type { JobId } from '../core/objects.js';
+import type { Notifier } from '../core/ports.js';
+import type { Escalation } from '../core/record/facts.js';
+import { printable, printableJson } from '../text/printable.js';
 import type { Log } from './log.js';
-import { printable, printableJson } from './text.js';
 
 /** An outage can escalate every job at once. */
 const MOST_COMMANDS = 8;

@@ -1,15 +1,18 @@
 import { mkdir } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
-import { DamagedStoreError } from '../errors.js';
-import type { SqliteStore } from '../stores/sqlite/index.js';
-import { UsageError } from './program.js';
+import type { SqliteOptions, SqliteStore } from '../adapters/sqlite/index.js';
+import { DamagedStoreError } from '../core/errors.js';
+import { UsageError } from '../text/program.js';
 
 /** Opens the store that the flag or the environment names, or else the user's own. */
-export async function openStore(flag: string | undefined, { create = false } = {}): Promise<SqliteStore> {
-  const { SqliteStore, StoreFileError } = await import('../stores/sqlite/index.js');
+export async function openStore(
+  flag: string | undefined,
+  { create = false, busyTimeout }: SqliteOptions = {},
+): Promise<SqliteStore> {
+  const { SqliteStore, StoreFileError } = await import('../adapters/sqlite/index.js');
   const path = flag || process.env.DISPATCH_STORE || (await ownStore(create));
-  return SqliteStore.open(path, { create }).catch((error: unknown) => {
+  return SqliteStore.open(path, { create, busyTimeout }).catch((error: unknown) => {
     throw error instanceof StoreFileError || error instanceof DamagedStoreError ? new UsageError(error.message) : error;
   });
 }

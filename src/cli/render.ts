@@ -1,9 +1,10 @@
-import type { SchedulerObject, StopReport } from '../objects.js';
-import type { CancelReceipt } from '../operate/receipt.js';
-import type { HoldStatus, PlanStatus, Status, StatusEvent, SubmissionStatus } from '../status/status.js';
-import { formatDuration, type Instant } from '../time.js';
-import { type Cell, table } from './table.js';
-import { printableJson } from './text.js';
+import { isLive, type SchedulerObject, type StopReport } from '../core/objects.js';
+import type { CancelReceipt } from '../core/operate/receipt.js';
+import type { Rule } from '../core/record/header.js';
+import type { HoldStatus, Status, StatusEvent, SubmissionStatus } from '../core/status/status.js';
+import { formatDuration, type Instant } from '../core/time.js';
+import { printableJson } from '../text/printable.js';
+import { type Cell, table } from '../text/table.js';
 
 /** The flags that every command has. */
 export interface CommonFlags {
@@ -22,27 +23,40 @@ export function timeText(at: Instant): string {
 
 export function listText(statuses: readonly Status[]): string {
   const rows = statuses.map((status) => {
-    const { job, state, cause = '', submissions, name } = status;
-    return [job, state, cause, submissions.length, submissions.at(-1)?.canonical ?? '', notesOf(status), name];
+    const { job, state, cause = '', submissions, name, reason } = status;
+    return [job, state, cause, submissions.length, submissions.at(-1)?.canonical ?? '', notesOf(status), name, reason];
   });
-  return table([['JOB', 'STATE', 'CAUSE', 'SUBMISSIONS', 'OBJECT', 'NOTES', 'NAME'], ...rows]);
+  return table([['JOB', 'STATE', 'CAUSE', 'SUBMISSIONS', 'OBJECT', 'NOTES', 'NAME', 'REASON'], ...rows]);
 }
 
 export function statusText(status: Status): string {
-  const { job, name, state, cause, hold, plan, supersedes, submissions, history } = status;
+  const { job, name, state, cause, hold, plan, supersedes, submissions, history, escalations } = status;
   return [
     fields([
       ['job', job],
       ['name', name],
       ['state', withCause(state, cause)],
+      ['reason', status.reason],
       ['notes', notesOf(status)],
       ['hold', hold && holdText(hold)],
+      ['to go on', commandsFor(status).join('  or  ')],
       ['supersedes', supersedes],
-      ...(plan?.rules ?? []).map((rule, index) => [`rule ${index + 1}`, ruleText(rule)] as const),
+      ['cluster', status.cluster],
+      ['checkpoint', status.checkpoint],
+      ...(plan?.rules ?? []).map(
+        (rule, index) => [`rule ${index + 1}`, `${ruleText(rule)} (used ${rule.firings} of ${rule.times})`] as const,
+      ),
       ['warning', plan?.identityWeakened && `one copy cannot be promised: ${plan.identityWeakened}`],
     ]),
-    section(['SUBMISSION', 'OBJECT', 'STATE', 'NODES', 'RESTARTS', 'EXIT CODE'], submissions.map(submissionRow)),
+    section(
+      ['SUBMISSION', 'OBJECT', 'STATE', 'NODES', 'RESTARTS', 'EXIT CODE', 'STARTED', 'ENDED'],
+      submissions.map(submissionRow),
+    ),
     section(['TIME', 'TRANSITION', 'SUBMISSION'], history.map(eventRow)),
+    section(
+      ['ESCALATION', 'DETAIL'],
+      escalations.map(({ kind, detail }) => [kind, detail]),
+    ),
   ]
     .filter(Boolean)
     .join('\n\n');
@@ -53,15 +67,21 @@ export function eventText(event: StatusEvent): string {
 }
 
 export function cancelText(job: string, receipt: CancelReceipt): string {
-  const { committed, already, cleanupComplete, live, cessationUnproven } = receipt;
+  const { committed, already, live, cessationUnproven } = receipt;
   return fields([
     ['job', job],
     ['cancel', committed ? 'recorded' : 'not recorded: the job has settled'],
     ['outcome', already === 'pending' ? '' : `it had already ${already}, which stands`],
-    ['clean-up', cleanupComplete ? 'complete' : 'not complete: a supervisor finishes it'],
+    ['clean-up', cleanupText(receipt)],
     ['still stopping', live.join(' ')],
     ['may still run on', cessationUnproven.join(' ')],
   ]);
+}
+
+function cleanupText({ cleanupComplete, live, cessationUnproven }: CancelReceipt): string {
+  if (cleanupComplete) return 'complete';
+  if (live.length > 0 || cessationUnproven.length === 0) return 'not complete: a supervisor finishes it';
+  return 'not complete: Slurm has nothing left to stop, but a process may live on where a node was out of reach';
 }
 
 export function stopText(job: string, { stopped, alive, unproven }: StopReport): string {
@@ -90,27 +110,38 @@ function holdText({ kind, by, since, until, reason }: HoldStatus): string {
   return `${kind}, by ${by}, from ${timeText(since)}, due ${timeText(until)}${reason && `: ${reason}`}`;
 }
 
-function ruleText(rule: PlanStatus['rules'][number]): string {
+export function ruleText(rule: Rule): string {
   const exitCodes = rule.exitCodes ? ` with exit code ${rule.exitCodes.join(' or ')}` : '';
   const after = rule.after > 0 ? ` after ${formatDuration(rule.after)}` : '';
   const action = rule.do === 'hold' ? `hold for ${formatDuration(rule.for)}` : `resubmit${after}`;
-  return `on ${rule.on.join(' or ')}${exitCodes}, ${action} (used ${rule.firings} of ${rule.times})`;
+  return `on ${rule.on.join(' or ')}${exitCodes}, ${action}`;
 }
 
-function submissionRow({ n, canonical, executions: [object], abandoned }: SubmissionStatus): Cell[] {
-  if (!object) return [n, canonical ?? '', abandoned ? 'abandoned' : canonical ? 'no longer listed' : 'no object'];
-  return [n, object.ref, objectState(object), object.nodes.join(','), object.restarts, object.exitCode ?? ''];
+/** What a person can type to end the job's hold. */
+function commandsFor({ job, hold, cause }: Status): string[] {
+  if (hold?.kind !== 'recovery') return hold ? [`dispatch release ${job}`] : [];
+  const conclude = cause === 'lost' ? [`dispatch conclude ${job} succeeded|failed`] : [];
+  return [...conclude, `dispatch resubmit ${job}`, `dispatch cancel ${job}`];
 }
 
-function objectState({ state, cause, adminHold }: SchedulerObject): string {
-  return withCause(state, cause ?? (adminHold ? 'admin-hold' : undefined));
+function submissionRow({ n, canonical, executions, last, abandoned }: SubmissionStatus): Cell[] {
+  if (!last) return [n, canonical ?? '', abandoned ? 'abandoned' : canonical ? 'no longer listed' : 'no object'];
+  const { ref, nodes, restarts, exitCode = '', startedAt, endedAt } = last;
+  const isStale = executions.length === 0 && isLive(last);
+  const state = isStale ? `no longer listed, last seen ${last.state}` : objectState(last);
+  const times = [startedAt, endedAt].map((at) => (at === undefined ? '' : timeText(at)));
+  return [n, ref, state, nodes.join(','), restarts, exitCode, ...times];
+}
+
+function objectState({ state, cause, adminHold, blocked }: SchedulerObject): string {
+  return withCause(state, cause ?? (adminHold ? 'admin-hold' : blocked ? 'blocked' : undefined));
 }
 
 function eventRow({ at, from, to, cause, submission }: StatusEvent): Cell[] {
   return [timeText(at), `${from} -> ${withCause(to, cause)}`, submission];
 }
 
-function withCause(state: string, cause: string | undefined): string {
+export function withCause(state: string, cause: string | undefined): string {
   return cause === undefined || cause === state ? state : `${state} (${cause})`;
 }
 

@@ -1,10 +1,10 @@
-import type { Backend } from '../ports.js';
+import type { Backend } from '../core/ports.js';
 
 /** For commands that may never call Slurm, and that must do their part in the record even where it is missing. */
 export function slurmOnDemand(namespace: string | undefined): Backend {
   let loading: Promise<Backend> | undefined;
   const slurm = () => {
-    loading ??= import('../backends/slurm/index.js').then(({ SlurmBackend }) => new SlurmBackend({ namespace }));
+    loading ??= import('../adapters/slurm/index.js').then(({ SlurmBackend }) => new SlurmBackend({ namespace }));
     return loading;
   };
   return {

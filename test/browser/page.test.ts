@@ -1,54 +1,11 @@
-import { existsSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { delimiter, join } from 'node:path';
-import { pathToFileURL } from 'node:url';
-import { type Browser, chromium, type Page } from 'playwright-core';
-import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
-import { auditRecord, traceOfRecord } from '../../sim/audit/index.js';
-import { type Drawable, type PageOptions, timelinePage } from '../../sim/report/page.js';
-import { simulate } from '../../sim/scenario/simulate.js';
-import { realRecord } from '../audit/records.js';
-import { longRace, played, RACE } from '../report/runs.js';
+import { expect } from 'vitest';
+import { auditRecord, traceOfRecord } from '../../sim/search/audit/index.js';
+import { simulate } from '../../sim/story/simulate.js';
+import { longRace, played, RACE } from '../sim/report/runs.js';
+import { realRecord } from '../sim/search/audit/records.js';
+import { chosen, lanes, open, page, press, test } from './viewing.js';
 
-const folder = mkdtempSync(join(tmpdir(), 'timeline-'));
 const race = played(RACE);
-let browser: Browser;
-let page: Page;
-let trouble: string[];
-
-beforeAll(async () => {
-  const executablePath = ['chromium', 'chromium-browser', 'google-chrome']
-    .flatMap((name) => (process.env.PATH ?? '').split(delimiter).map((directory) => join(directory, name)))
-    .find(existsSync);
-  if (!executablePath) throw new Error('these tests need chromium or google-chrome on the PATH');
-  browser = await chromium.launch({ executablePath });
-});
-afterEach(async () => {
-  await page.close();
-  expect(trouble).toEqual([]);
-});
-afterAll(async () => {
-  await browser?.close();
-  rmSync(folder, { recursive: true });
-});
-
-async function open(run: Drawable, options: Partial<PageOptions> = {}, hash = '') {
-  const file = join(folder, 'page.html');
-  writeFileSync(file, timelinePage(run, { title: 'A story', ...options }));
-  page = await browser.newPage({ viewport: { width: 1440, height: 800 }, offline: true });
-  trouble = [];
-  page.on('pageerror', (error) => trouble.push(error.message));
-  page.on('console', (message) => trouble.push(message.text()));
-  page.on('request', (request) => request.isNavigationRequest() || trouble.push(request.url()));
-  await page.goto(pathToFileURL(file).href + hash);
-  await page.waitForSelector('#panel .note', { state: 'attached' });
-}
-
-async function press(...keys: string[]) {
-  for (const key of keys) await page.keyboard.press(key);
-}
-const chosen = () => page.locator('.row.chosen').innerText();
-const lanes = () => page.locator('#heads span').evaluateAll((all) => all.map((each) => each.getAttribute('title')));
 
 test('it opens on the violation, with a lane for each actor, the store and each object', async () => {
   await open(race.run, { ...race, shrunkFrom: 11 });
@@ -104,6 +61,16 @@ test('names stay text', async () => {
   await open({ trace: traceOfRecord(header, renamed), violation }, { title: name, about: name });
   for (const part of ['h1', '.about', '.verdict', '#heads', '#rows', '#panel'])
     expect(await page.locator(part).textContent()).toContain(name);
+  expect(await page.locator('img').count()).toBe(0);
+});
+
+test("a file's name and its lines stay text", async () => {
+  const name = '<img src=x onerror=console.log(1)>';
+  const story = played(`steps:\n  - expect: { told: ['${name}'] }\n`, `${name}\u202e.yaml`);
+  await open(story.run, story);
+  for (const part of ['.verdict', '.row.chosen', '#panel'])
+    expect(await page.locator(part).textContent()).toContain(`${name}\\u202e.yaml:2`);
+  expect(await page.locator('#panel .command').textContent()).toContain(`told: ['${name}']`);
   expect(await page.locator('img').count()).toBe(0);
 });
 

@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { workspace } from '../cli/workspace.js';
+import { workspace } from '../sim/cli/workspace.js';
 import { codeBlocks } from './examples.js';
 
 const ROOT = new URL('../../', import.meta.url);
@@ -14,7 +14,7 @@ test("the README's scenario passes, and so does every continuation of it", async
 });
 
 test("the README's failure is what its command prints", async () => {
-  const { stdout } = await workspace().shell(codeBlocks('README.md', 'sh')[1].replace('npx ', ''));
+  const { stdout } = await workspace().shell(codeBlocks('README.md', 'sh')[2].replace('npx ', ''));
   expect(stdout).toContain(codeBlocks('README.md', 'text')[0]);
 });
 
@@ -33,6 +33,21 @@ test('the README lists every page', () => {
 test.each(['README.md', 'scenarios/README.md', ...DOCS])('every link of %s leads somewhere', (page) => {
   const targets = [...textOf(page).matchAll(/\]\((?!https?:|#)([^)#]+)/g)].map(([, target]) => target);
   expect(targets.filter((target) => !existsSync(new URL(target, new URL(page, ROOT))))).toEqual([]);
+});
+
+test.each(['README.md', ...DOCS])('every link of %s to a heading finds it', (page) => {
+  const anchorsOf = (text) =>
+    [...text.matchAll(/^#+ (.*)/gm)].map(([, title]) =>
+      title
+        .toLowerCase()
+        .replace(/[^\w -]/g, '')
+        .replaceAll(' ', '-'),
+    );
+  const links = [...textOf(page).matchAll(/\]\(([\w./-]*)#([^)]+)\)/g)];
+  const broken = links.filter(
+    ([, file, anchor]) => !anchorsOf(textOf(new URL(file, new URL(page, ROOT)))).includes(anchor),
+  );
+  expect(broken.map(([link]) => link)).toEqual([]);
 });
 
 test('every story that the protocol page cites exists', () => {

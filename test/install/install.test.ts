@@ -4,10 +4,11 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
-import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import semver from 'semver';
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 
 const ROOT = new URL('../..', import.meta.url);
-const { exports, devDependencies } = JSON.parse(await readFile(new URL('package.json', ROOT), 'utf8'));
+const { exports, engines, devDependencies } = JSON.parse(await readFile(new URL('package.json', ROOT), 'utf8'));
 
 /** A user's shell: none of this checkout's npm settings or programs, and no compiler. */
 const env = {
@@ -92,5 +93,60 @@ describe.each(Object.keys(SOURCES))('installed from %s', (source) => {
     const report = JSON.parse(await npx('vitest', 'run', '--reporter', 'json'));
     expect(report.success).toBe(true);
     expect(report.numPassedTests).toBeGreaterThan(3);
+  });
+});
+
+describe('on another machine', () => {
+  const SIM = 'node_modules/dispatch-sim/dist/sim/cli/main.js';
+  const DISPATCH = 'node_modules/dispatch-sim/dist/src/cli/main.js';
+  const ENTRIES = Object.keys(exports)
+    .filter((entry) => !entry.endsWith('.json'))
+    .map((entry) => `import 'dispatch-sim${entry.slice(1)}';`);
+  const OPEN = "import { SqliteStore } from 'dispatch-sim/sqlite'; await (await SqliteStore.open('jobs.db')).close();";
+
+  /** A project with the package and `others` installed by an npm that takes the machine for `arch`. */
+  async function project(arch, ...others) {
+    const folder = await mkdtemp(join(tmpdir(), 'dispatch-install-'));
+    onTestFinished(() => rm(folder, { recursive: true }));
+    const files = {
+      'package.json': '{ "private": true, "type": "module" }',
+      'entries.js': ENTRIES.join('\n'),
+      'open.js': OPEN,
+      'arch.cjs': `Object.defineProperty(process, 'arch', { value: '${arch}' });`,
+    };
+    for (const [name, text] of Object.entries(files)) await writeFile(join(folder, name), text);
+    const install = ['npm', 'install', '--prefer-offline', '--no-audit', await SOURCES['a tarball'](folder), ...others];
+    await run(folder, 'env', 'NODE_OPTIONS=--require ./arch.cjs', ...install);
+    return folder;
+  }
+
+  async function expectSimulatorToRun(folder, node) {
+    await run(folder, node, 'entries.js');
+    expect(JSON.parse(await run(folder, node, SIM, 'run', '--json'))).toMatchObject({ failed: 0 });
+    const fuzz = await run(folder, node, SIM, 'fuzz', '--seed', '1', '--runs', '2000', '--workers', '2', '--json');
+    expect(JSON.parse(fuzz)).toMatchObject({ runs: 2000, failures: [] });
+  }
+
+  test.runIf(process.platform === 'linux').each(engines.node.split('||').map((range) => `${semver.minVersion(range)}`))(
+    'the simulator and the store run on Node %s, the oldest of its range',
+    async (version) => {
+      const build = `node-linux-${process.arch}`;
+      const folder = await project(process.arch, `${build}@${version}`);
+      const node = join(folder, 'node_modules', build, 'bin/node');
+      expect(await run(folder, node, '--version')).toBe(`v${version}\n`);
+      await expectSimulatorToRun(folder, node);
+      await run(folder, node, 'open.js');
+      expect(await run(folder, node, DISPATCH, 'cancel', 'x', '--store', 'jobs.db').catch(String)).toMatch(/no job x/);
+    },
+  );
+
+  test('where libsql has no build, all but the store runs, and the store says what it lacks', async () => {
+    const folder = await project('ppc64');
+    expect(await readdir(join(folder, 'node_modules'))).not.toContain('libsql');
+    await expectSimulatorToRun(folder, 'node');
+    for (const words of [['open.js'], [DISPATCH, 'supervise', '--store', 'jobs.db']]) {
+      await expect(run(folder, 'node', ...words)).rejects.toThrow(/store needs the optional package libsql/);
+    }
+    expect(await readdir(folder)).not.toContain('jobs.db');
   });
 });

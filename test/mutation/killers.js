@@ -1,34 +1,49 @@
 import { readFileSync } from 'node:fs';
-import { checkModel } from '../../dist/sim/check/index.js';
-import { DispatchModel } from '../../dist/sim/explore/model.js';
-import { CONFIGURATIONS } from '../../dist/sim/explore/scope.js';
-import { runSeed } from '../../dist/sim/fuzz/seed.js';
-import { simulate } from '../../dist/sim/scenario/simulate.js';
-import { createHarness } from '../../dist/sim/setup.js';
+import { createHarness } from '../../dist/sim/drivers/setup/setup.js';
+import { checkModel } from '../../dist/sim/engine/index.js';
+import { DispatchModel } from '../../dist/sim/search/check/model.js';
+import { CONFIGURATIONS } from '../../dist/sim/search/check/scope.js';
+import { SEEDS_IN_A_ROUND } from '../../dist/sim/search/fuzz/rounds.js';
+import { runSeed } from '../../dist/sim/search/fuzz/seed.js';
+import { Steering } from '../../dist/sim/search/fuzz/steering.js';
+import { simulate } from '../../dist/sim/story/simulate.js';
 
-const SEEDS = 2000;
-const SEEDS_IN_A_BATCH = 20;
 const DISTURBANCES = 1;
 /** The real core stays below this in every killer, or the first run fails. Unlike a time limit, it ignores the load. */
 const MOST_EVENTS = 200_000;
 
-let isEndless = false;
-
 function guarded(harness) {
   harness.guard = (world) => {
-    if (world.events < MOST_EVENTS) return world.takeEvent();
-    isEndless = true;
-    world.halt('no-hang', `The run took more than ${MOST_EVENTS} events.`);
+    if (world.events < MOST_EVENTS) world.takeEvent();
+    else world.halt('no-hang', `The run took more than ${MOST_EVENTS} events.`);
   };
   return harness;
 }
 
 const harness = guarded(createHarness());
 
-function fuzz(first) {
-  for (let seed = first; seed < first + SEEDS_IN_A_BATCH; seed++) {
-    const [failure] = runSeed(seed, harness, { digest: false }).failures;
-    if (failure) return `seed ${seed}: ${failure.message}`;
+/** The runs of `fuzz` from seed 0 with these options, each with what it takes to play it again. */
+export function* campaignOf(runs, given = {}) {
+  let steering;
+  for (let seed = 0; seed < runs; seed++) {
+    const options = { ...given, digest: false };
+    if (seed % SEEDS_IN_A_ROUND === 0) steering = new Steering(seed, harness);
+    const { run } = steering.play(seed, options);
+    yield { seed, options: { ...options, origin: steering.originOf(seed) }, run };
+  }
+}
+
+/** The numbers of runs that have killed, latest first. Neighbouring mutants tend to die of the same ones. */
+let killingRuns = [];
+
+export function fuzz(numbers, runs) {
+  const chosen = new Set(numbers);
+  for (const number of new Set([...killingRuns.filter((each) => chosen.has(each)), ...numbers])) {
+    const { seed, options } = runs[number];
+    const [failure] = runSeed(seed, harness, options).failures;
+    if (!failure) continue;
+    killingRuns = [number, ...killingRuns.filter((each) => each !== number)];
+    return `seed ${seed} ${JSON.stringify({ ...options, origin: undefined, digest: undefined })}: ${failure.message}`;
   }
   return undefined;
 }
@@ -40,25 +55,20 @@ async function check(configuration) {
   return failure && JSON.stringify(failure);
 }
 
-/** By name, cheapest first. Each returns what went wrong, if anything did. */
-export const KILLERS = new Map([
-  ...JSON.parse(readFileSync('dist/stories.json', 'utf8')).map(({ file, scenario }) => [
-    file,
-    () => simulate(scenario, { harness }).failures[0]?.message,
-  ]),
-  ...Array.from({ length: SEEDS / SEEDS_IN_A_BATCH }, (_, batch) => 1 + batch * SEEDS_IN_A_BATCH).map((first) => [
-    `fuzz from seed ${first}`,
-    () => fuzz(first),
-  ]),
-  ...Object.keys(CONFIGURATIONS).map((name) => [`check ${name}`, () => check(name)]),
-]);
+/** Those that follow `fuzz`, by name. The stories come last, so that a kill by one is a kill that no search made. */
+export function laterKillers() {
+  const stories = JSON.parse(readFileSync('dist/stories.json', 'utf8'));
+  return [
+    ...Object.keys(CONFIGURATIONS).map((name) => [`check ${name}`, () => check(name)]),
+    ...stories.map(({ file, scenario }) => [file, () => simulate(scenario, { harness }).failures[0]?.message]),
+  ];
+}
 
+/** What went wrong, if anything did. */
 export async function failureOf(killer) {
-  isEndless = false;
   try {
-    const message = await killer();
-    return message && { message, isEndless };
+    return await killer();
   } catch (error) {
-    return { message: String(error), isEndless };
+    return String(error);
   }
 }

@@ -1,26 +1,23 @@
-// Builds Stryker's sandbox.
-import { execSync } from 'node:child_process';
-import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+// Builds Stryker's sandbox, and chooses the runs and the stories.
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { buildSandbox } from './sandbox.js';
+import { chooseSeeds } from './seeds.js';
 
-execSync('tsc --noCheck --declaration false --incremental false', { stdio: 'inherit' });
-const { findScenarioFiles, readScenarioFile } = await import('../../dist/sim/format/read.js');
+/** How many events a mutant is given before it counts as having survived `fuzz`. */
+const EVENTS_EACH = Number(process.env.MUTATION_EVENTS ?? 300_000);
 
-// Stryker puts two calls round every expression, which slows the core many times over. A comparison and a store do the same.
-const IS_ACTIVE = /stryMutAct_\w+\("(\d+)"\)/g;
-const IS_REACHED = /stryCov_\w+\(("[\d", ]+")\)/g;
+buildSandbox();
+const { findScenarioFiles, readScenarioFile } = await import('../../dist/sim/story/format/read.js');
+const { BREACHES } = await import('../../dist/sim/world/settings.js');
+const { campaignOf } = await import('./killers.js');
 
-for (const name of readdirSync('dist/src', { recursive: true }).filter((each) => each.endsWith('.js'))) {
-  const file = join('dist/src', name);
-  const code = readFileSync(file, 'utf8');
-  const light = code
-    .replace(IS_ACTIVE, '(switchboard.active === $1)')
-    .replace(IS_REACHED, (_, ids) => `(${ids.replace(/"(\d+)"/g, 'switchboard.reached[$1] = 1')})`);
-  if (light !== code) writeFileSync(file, `const { switchboard } = globalThis;\n${light}`);
-}
+const campaigns = [campaignOf(30_720), ...BREACHES.map((breaking) => campaignOf(1024, { breaking }))];
+mkdirSync('dist/seeds');
+for (const [id, seeds] of Object.entries(chooseSeeds(campaigns, EVENTS_EACH)))
+  writeFileSync(`dist/seeds/${id}.json`, JSON.stringify(seeds));
 
 // A story that must break an invariant, or that has a mutant of its own, makes no claim about the real core.
 const stories = findScenarioFiles(['scenarios'])
   .map((file) => ({ file, scenario: readScenarioFile(file).scenario }))
-  .filter(({ scenario }) => scenario.violates === undefined && scenario.mutant === undefined);
+  .filter(({ scenario }) => scenario.violates === undefined && scenario.mutant === undefined && !scenario.world?.stack);
 writeFileSync('dist/stories.json', JSON.stringify(stories));

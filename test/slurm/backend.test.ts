@@ -1,13 +1,15 @@
 import assert from 'node:assert';
-import { readFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, test } from 'vitest';
-import { SlurmBackend } from '../../src/backends/slurm/index.js';
-import { Probe } from '../../src/conformance/backend-probe.js';
-import { BusyError, RefusedError, UnavailableError } from '../../src/errors.js';
+import { Probe } from '../../src/adapters/conformance/backend-probe.js';
+import { SlurmBackend } from '../../src/adapters/slurm/index.js';
+import { BusyError, RefusedError, UnavailableError } from '../../src/core/errors.js';
+import { SYSTEM_RUNTIME } from '../../src/runtime/environment.js';
 import { slurm } from './cluster.js';
 import { backendFixture, clusterFixture, idOf } from './fixture.js';
+import { eventually, UNTIL_LET_GO } from './supervised.js';
 
 /** A probe whose `long` work is changed so. */
 function probeOf(fixture, work = {}) {
@@ -108,24 +110,31 @@ describe.concurrent('on Slurm', () => {
     await expect(starting).rejects.toThrow(words);
   });
 
-  test('a job that no node could run, which Slurm finds out only at the open, shows as held', async (context) => {
+  test('a job that no node could run, which Slurm finds out only at the open, shows as blocked', async (context) => {
     const probe = probeOf(await backendFixture(context), { options: ['--mem=1T'] });
-    expect(await probe.until(await probe.opened(), { adminHold: true })).toMatchObject({ state: 'gated' });
+    expect(await probe.until(await probe.opened(), { blocked: true })).toMatchObject({
+      adminHold: false,
+      reason: expect.any(String),
+    });
   });
 
   test('a stop by name is done while one object is already stopping, and reaches the other', async (context) => {
-    const fixture = await clusterFixture(context, { settings: ['KillWait=10'] });
-    const probe = probeOf(fixture, script("trap '' TERM; echo ran; exec sleep 600"));
+    const fixture = await clusterFixture(context, { settings: ['KillWait=600'] });
+    const probe = probeOf(fixture, script(`trap '' TERM; echo ran; ${UNTIL_LET_GO}`));
     const [ref, twin] = [await probe.running(), await probe.start('long', 1, 2)];
     while (outputOf(fixture) === '') await sleep(100);
     await probe.backend.stop(probe.job, ref, probe.options);
     const report = await probe.backend.stopJob(probe.job, probe.options);
     expect(report).toMatchObject({ alive: [{ ref, state: 'stopping' }], stopped: [{ ref: twin }] });
+    writeFileSync(join(fixture.directory, 'go'), '');
   });
 
-  test('a full queue is busy, and sbatch is not left retrying', { retry: 2 }, async (context) => {
-    // Retried, because on a machine that stalls for a second the honest answer is unknown.
-    const probe = probeOf(await clusterFixture(context, { settings: ['MaxJobCount=2'] }));
+  test('a full queue is busy, and sbatch is not left retrying', async (context) => {
+    const fixture = await clusterFixture(context, { settings: ['MaxJobCount=2'] });
+    // The clock stands still, because on a machine that stalls for a second the honest answer is unknown.
+    const runtime = { ...SYSTEM_RUNTIME, elapsed: () => 0 };
+    const backend = await SlurmBackend.connect({ namespace: 'x', environment: fixture.cluster.environment, runtime });
+    const probe = probeOf({ ...fixture, backend });
     const startMany = async () => {
       for (const attempt of [1, 2, 3]) await probe.start('long', 1, attempt);
     };
@@ -140,23 +149,33 @@ describe.concurrent('on Slurm', () => {
       backend: await SlurmBackend.connect({ namespace: 'x', environment, margin: 2000 }),
     });
     expect(probe.backend.callBound).toBe(12_000);
-    const startInVain = (attempt) => {
-      const starting = probe.start('long', 1, attempt, { ...probe.options, deadline: Date.now() + 3000 });
-      return expect(starting).rejects.toThrow(UnavailableError);
+    const startInVain = async (attempt) => {
+      const patience = new AbortController();
+      const starting = probe.start('long', 1, attempt, { deadline: Date.now() + 60_000, signal: patience.signal });
+      const failure = expect(starting).rejects.toThrow(UnavailableError);
+      await eventually(async () => assert(await fixture.cluster.hasRequestWaiting()));
+      patience.abort();
+      await failure;
     };
     fixture.cluster.freeze();
     await startInVain(1);
-    await sleep(probe.backend.callBound - 3000);
+    await sleep(probe.backend.callBound);
     await startInVain(2);
     fixture.cluster.thaw();
+    await eventually(async () => expect(await probe.find()).not.toEqual([]));
     await sleep(2000);
     expect(await probe.find()).toMatchObject([{ attempt: 2, state: 'gated' }]);
   });
 
-  test('a site that forces requeues weakens identity', async (context) => {
+  test('RequeueExit weakens identity just where Slurm lets it requeue our jobs', async (context) => {
     expect((await backendFixture(context)).backend.identityWeakened).toBeUndefined();
-    const { backend } = await clusterFixture(context, { settings: ['RequeueExit=42'] });
-    expect(backend.identityWeakened).toMatch(/RequeueExit/);
+    const fixture = await clusterFixture(context, { settings: ['RequeueExit=42'] });
+    const probe = probeOf(fixture, script('[ "$SLURM_RESTART_COUNT" ] || exit 42'));
+    const ref = await probe.opened();
+    await probe.until(ref, { state: 'ended' });
+    await sleep(2000);
+    const [{ restarts }] = await probe.find();
+    expect(fixture.backend.identityWeakened ?? '').toMatch(restarts > 0 ? /RequeueExit/ : /^$/);
   });
 
   test('a process that ignores SIGTERM is dead by the time that it has ceased', async (context) => {
@@ -185,7 +204,8 @@ describe.concurrent('on Slurm', () => {
     const ref = await probe.running();
     await probe.stop(ref);
     await fixture.purge();
-    expect(await probe.backend.ceased(probe.job, ref, probe.options)).toBe(true);
+    // From 23.11 the purge restarts each slurmd, which starts the wait again.
+    await probe.eventually(async () => assert(await probe.backend.ceased(probe.job, ref, probe.options)));
     await slurm('scontrol', ['update', 'NodeName=n1', 'State=DOWN', 'Reason=broken']);
     expect(await probe.backend.ceased(probe.job, ref, probe.options)).toBe(false);
   });

@@ -1,12 +1,12 @@
 import { readdirSync } from 'node:fs';
 import { expect, test, vi } from 'vitest';
-import { essenceOf, workspace } from '../cli/workspace.js';
+import { essenceOf, workspace } from '../sim/cli/workspace.js';
 import { scratchFolder, slurm } from './cluster.js';
 
 test('a campaign spread over the cluster gives the digest of the same campaign on one machine', async () => {
   // The first shard to start dies, so that its rule has to resubmit it.
   const setup = `import { mkdirSync } from 'node:fs';
-    export const probes = {};
+    export const probes = { always: () => true };
     if (process.env.SLURM_JOB_ID) try { mkdirSync('died'); process.kill(process.pid, 'SIGKILL'); } catch {}`;
   const { json, path } = workspace({ 'setup.mjs': setup }, scratchFolder());
   const campaign = 'fuzz --seed 11 --runs 3000 --outcomes --setup setup.mjs';
@@ -23,6 +23,14 @@ test('a failure on the cluster is the one that one machine finds, and is saved',
   expect(spread.status).toBe(1);
   expect(essenceOf(spread)).toEqual(essenceOf(local));
   expect(read(spread.failures[0].scenario)).toBe(read(local.failures[0].scenario));
+});
+
+test('a check spread over the cluster gives the verdict of one machine', async () => {
+  const { json } = workspace({}, scratchFolder());
+  const check = 'check --delays all --only end,pause --configurations resubmit --slurm 2';
+  const [clean, broken] = await Promise.all([json(check), json(`${check} --mutant budget-off-by-one`)]);
+  expect(clean).toMatchObject({ status: 0, complete: true, depth: 2, shards: 2, campaign: { delays: 'all' } });
+  expect(broken).toMatchObject({ status: 1, depth: 1, failures: [{ invariant: 'budget-respected' }] });
 });
 
 test('Ctrl-C leaves no shard on the cluster', async () => {

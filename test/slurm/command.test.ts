@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
-import { jsonLines, startDispatch } from '../command/dispatch.js';
+import { jsonLines, startDispatch } from '../src/cli/dispatch.js';
 import { scratchFolder, slurm } from './cluster.js';
 
 const eventually = (check) => vi.waitFor(check, { timeout: 90_000, interval: 400 });
@@ -65,7 +65,7 @@ test('a supervisor picks up a new job, which a person holds, releases, requeues 
     level: 'object-only',
     state: 'running',
   });
-  await dispatch('requeue', id);
+  await dispatch('requeue', id, '--force');
   await eventually(() => expect(output().match(/^began$/gm)).toHaveLength(2));
   expect(await dispatch('cancel', id, '--json')).toMatchObject({ committed: true, already: 'pending' });
   await eventually(async () => expect(await queue()).toBe(''));
@@ -112,10 +112,10 @@ test('a supervisor that is told to stop hands its job at once to one that stands
   expect(output()).toBe('began\n');
 });
 
-test("a job that Slurm refuses fails, and the log has Slurm's reason", async () => {
+test("a job that Slurm refuses after it was recorded fails, and the log has Slurm's reason", async () => {
   const id = 'command-refused';
   const { path, dispatch, supervise, reaches } = user(id, '#SBATCH --partition=nowhere\ntrue');
-  await dispatch('submit', path('job.yaml'));
+  await dispatch('submit', path('job.yaml'), '--force');
   expect((await supervise(id).ended).stdout).toMatch(/invalid partition specified: nowhere/);
   await reaches({ state: 'failed', cause: 'submit-refused' });
 });

@@ -1,5 +1,11 @@
 import { describe, test } from 'vitest';
-import { backendCases, cessationCases, clusterCases, holderCases, requeuerCases } from '../../src/conformance/index.js';
+import {
+  backendCases,
+  cessationCases,
+  clusterCases,
+  holderCases,
+  requeuerCases,
+} from '../../src/adapters/conformance/index.js';
 import { backendFixture, clusterFixture } from './fixture.js';
 
 describe.concurrent('Slurm conforms', () => {

@@ -1,9 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import { readdirSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { SlurmBackend } from '../../src/backends/slurm/index.js';
-import { idOf } from '../../src/backends/slurm/marks.js';
-import { ownCluster, scratchFolder } from './cluster.js';
+import { SlurmBackend } from '../../src/adapters/slurm/index.js';
+import { idOf } from '../../src/adapters/slurm/marks.js';
+import { ownCluster, type Shape, scratchFolder } from './cluster.js';
 
 export { idOf };
 
@@ -25,7 +25,7 @@ export async function backendFixture({ onTestFinished }, environment = process.e
 }
 
 /** The same on a cluster of its own, with what only a cluster's owner can do. */
-export async function clusterFixture(context, shape = {}) {
+export async function clusterFixture(context, shape: Shape = {}) {
   const cluster = await ownCluster(shape);
   context.onTestFinished(cluster.stop, 90_000);
   const fixture = await backendFixture(context, cluster.environment);
@@ -43,6 +43,8 @@ export async function clusterFixture(context, shape = {}) {
       while (readdirSync(fixture.directory).length === 0) await sleep(100);
       await sleep(1000);
       cluster.killNode(nodes[0]);
+      // Until now, no stall of the machine could pass for a lost node.
+      await cluster.configure('SlurmdTimeout=15');
     },
     restoreNode: cluster.restoreNodes,
     purge: cluster.purge,

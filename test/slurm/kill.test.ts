@@ -1,21 +1,37 @@
-import { readFileSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import seedrandom from 'seedrandom';
 import { expect, onTestFinished, test } from 'vitest';
-import { auditRecord } from '../../sim/audit/audit.js';
-import { SlurmBackend } from '../../src/backends/slurm/index.js';
-import { RecordReader } from '../../src/drive/reader.js';
+import { auditRecord } from '../../sim/search/audit/audit.js';
+import { SlurmBackend } from '../../src/adapters/slurm/index.js';
+import { SqliteStore } from '../../src/adapters/sqlite/index.js';
 import { CALL_DEADLINE, isTerminal, MINUTE, Operator, RefusedError, SECOND, SUBMIT_RETRIES } from '../../src/index.js';
-import { SqliteStore } from '../../src/stores/sqlite/index.js';
-import { jsonLines, startDispatch } from '../command/dispatch.js';
+import { RecordReader } from '../../src/runtime/reader.js';
+import { jsonLines, startDispatch } from '../src/cli/dispatch.js';
 import { ownCluster, scratchFolder } from './cluster.js';
 
 const JOBS = 50;
-const KILLS = 200;
-const KILLS_PER_JOB = KILLS / JOBS;
-/** It fixes the delays. Where they land depends on the machine too. */
+/** Every other job has its supervisor killed at each of these points. The rest get as many kills at random moments. */
+const AIMS = ['before-sbatch', 'after-sbatch', 'before-release', 'after-release'];
+/** It fixes the delays of the random kills. Where they land depends on the machine too. */
 const SEED = process.env.KILL_SEED ?? '1';
+
+/** Stands in for a command. At an aim that is armed, it names its supervisor and waits for that to be killed. */
+const trap = (folder, program, call) => `#!/bin/sh
+stop_at() {
+  mv '${folder}'/armed/$1 '${folder}'/$1 2>/dev/null || return
+  supervisor=$(cut -d' ' -f4 /proc/$PPID/stat)
+  : >'${folder}'/reached/$1.$supervisor
+  while kill -0 $supervisor 2>/dev/null; do sleep 0.05; done
+  exit 1
+}
+[ ${call} = sbatch -o "$1" = ${call} ] || exec /usr/bin/${program} "$@"
+stop_at before-${call}
+said=$(/usr/bin/${program} "$@") || exit
+stop_at after-${call}
+echo "$said"
+`;
 
 /** Each execution leaves its lines, and lasts until the test lets it go. */
 const SCRIPT = `#!/bin/sh
@@ -27,6 +43,7 @@ echo "ended $DISPATCH_JOB"
 class Trial {
   random = seedrandom(SEED);
   folder = scratchFolder();
+  waits = 0;
   readers = new Map();
   /** As last read, and only until they end. */
   open = new Map();
@@ -39,12 +56,16 @@ class Trial {
     this.store = await SqliteStore.open(join(this.folder, 'jobs.db'));
     this.backend = await SlurmBackend.connect({ namespace: this.store.id, environment, margin: 5 * SECOND });
     this.operator = new Operator({ backend: this.backend, store: this.store });
+    for (const name of ['bin', 'armed', 'reached']) mkdirSync(join(this.folder, name));
+    for (const [program, call] of Object.entries({ sbatch: 'sbatch', scontrol: 'release' })) {
+      writeFileSync(join(this.folder, 'bin', program), trap(this.folder, program, call), { mode: 0o755 });
+    }
     return this;
   }
 
   supervisor(...flags) {
     const words = ['supervise', '--json', '--store', this.store.path, ...flags];
-    return startDispatch(words, this.cluster.environment);
+    return startDispatch(words, { ...this.cluster.environment, PATH: `${this.folder}/bin:${process.env.PATH}` });
   }
 
   async submit(id) {
@@ -76,9 +97,34 @@ class Trial {
       for (const { child, output } of supervisors) expect(child.exitCode, output.stderr).toBeNull();
       for (const { pid, moved } of await this.look()) {
         const index = supervisors.findIndex(({ child }) => child.pid === pid);
-        if (index >= 0 && (moved || Date.now() > patience)) return { index, moved };
+        if (index >= 0 && (moved || Date.now() > patience)) return index;
       }
     }
+  }
+
+  arm() {
+    for (const aim of AIMS) writeFileSync(join(this.folder, 'armed', aim), '');
+  }
+
+  /** The id of the supervisor that has stopped at each aim, as it does. */
+  async *stoppedAtAims() {
+    for (let left = AIMS.length; left > 0; await this.waitALittle()) {
+      for (const name of readdirSync(join(this.folder, 'reached'))) {
+        rmSync(join(this.folder, 'reached', name));
+        left--;
+        yield Number(name.split('.')[1]);
+      }
+    }
+  }
+
+  async untilAllHaveObjects() {
+    while ((await this.look()).some(({ job }) => job.latest?.canonical === undefined)) await this.waitALittle();
+  }
+
+  /** A job whose attempts are spent would keep the test waiting for ever. */
+  async waitALittle() {
+    await sleep(10);
+    if (++this.waits % 500 === 0) await this.abandonStuck();
   }
 
   /** What a person does when kills have spent all of a submission's attempts. */
@@ -90,26 +136,41 @@ class Trial {
   }
 }
 
-test('with two supervisors killed 200 times over 50 jobs, each job runs once', { timeout: 10 * MINUTE }, async () => {
+test('with two supervisors killed 200 times over 50 jobs, each job runs once', { timeout: 15 * MINUTE }, async () => {
   const trial = await new Trial().begin();
   const ids = Array.from({ length: JOBS }, (_, index) => `job-${index}`);
   const start = () => trial.supervisor('--poll', '100ms', '--lease', '400ms');
   const supervisors = [start(), start()];
   const ended = [];
-  let midPass = 0;
-  for (let kill = 0; kill < KILLS; kill++) {
-    // Jobs come and go throughout, and the two newest are never let go: there is always work under way.
-    const turn = kill / KILLS_PER_JOB;
-    if (Number.isInteger(turn)) await trial.submit(ids[turn]);
-    if (Number.isInteger(turn) && turn >= 2) trial.letGo(ids[turn - 2]);
-    const { index, moved } = await trial.victimAmong(supervisors);
-    await sleep(trial.random() ** 2 * 40);
+  const kill = async (index) => {
     supervisors[index].child.kill('SIGKILL');
     ended.push(await supervisors[index].ended);
     expect(supervisors[index].child.signalCode).toBe('SIGKILL');
-    midPass += Number(moved);
     supervisors[index] = start();
+  };
+  for (const [turn, id] of ids.entries()) {
+    const isAimed = turn % 2 === 0;
+    if (isAimed) trial.arm();
+    // Jobs come and go throughout, and the two newest are never let go: there is always work under way.
+    await trial.submit(id);
+    if (isAimed) {
+      for await (const pid of trial.stoppedAtAims()) {
+        // It is gone already if it stopped at two aims at once, for two jobs.
+        const index = supervisors.findIndex(({ child }) => child.pid === pid);
+        await kill(index < 0 ? await trial.victimAmong(supervisors) : index);
+      }
+    } else {
+      for (const nth of AIMS.keys()) {
+        // One kill comes as a job starts, and the rest as it runs and two older ones end.
+        if (nth === 1) await trial.untilAllHaveObjects();
+        if (nth === 1 || nth === 2) for (const old of ids.slice(0, Math.max(0, turn - 3 + nth))) trial.letGo(old);
+        const index = await trial.victimAmong(supervisors);
+        await sleep(trial.random() ** 2 * 40);
+        await kill(index);
+      }
+    }
   }
+  expect(ended).toHaveLength(200);
   for (const { child } of supervisors) child.kill('SIGTERM');
   await Promise.all(supervisors.map((each) => each.ended));
 
@@ -133,11 +194,10 @@ test('with two supervisors killed 200 times over 50 jobs, each job runs once', {
   const count = (kind) => facts.filter((fact) => fact.kind === kind).length;
   const unanswered = count('attempt') - count('reply');
   console.log(
-    `seed ${SEED}: ${midPass} of ${KILLS} kills came straight after the victim's own commit; ` +
-      `${unanswered} of ${count('attempt')} attempts lost their reply; ` +
+    `seed ${SEED}: ${unanswered} of ${count('attempt')} attempts lost their reply; ` +
       `${count('retire')} duplicates were retired; ${count('abandon')} submissions were abandoned`,
   );
-  // Without these, the kills would have proved little.
-  expect(midPass).toBeGreaterThan(KILLS / 10);
-  expect(unanswered).toBeGreaterThan(0);
+  // Each aimed job's kills cost two attempts their replies, and one opening its call.
+  expect(unanswered).toBeGreaterThanOrEqual(JOBS);
+  expect(count('opening')).toBeGreaterThanOrEqual(JOBS + JOBS / 2);
 });

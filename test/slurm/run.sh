@@ -9,9 +9,14 @@ cd "$(dirname "$0")/../.."
 PATH=$PATH:/usr/sbin:/sbin
 script=$PWD/test/slurm/slurm-cluster.sh
 
-# Slurm listens on the address of the host's name. Only root can change that name, so it is done here for all clusters.
-if [[ $EUID == 0 && $(getent ahostsv4 "$(uname -n)" | awk '{print $1}' | sort -u) != 127.0.0.1 ]]; then
-  exec unshare --uts sh -c 'hostname localhost && exec "$@"' sh "$PWD/test/slurm/run.sh" "$@"
+# Slurm listens on the address of the host's name, and slurmdbd on every address. Root can give all clusters a name
+# and a network in which both are loopback.
+if [[ $EUID == 0 && -z ${SLURM_TEST_ISOLATED:-} ]]; then
+  SLURM_TEST_ISOLATED=1 exec unshare --uts --net sh -ec \
+    'hostname localhost; ip link set lo up; ip address add 127.0.0.2/8 dev lo; exec "$@"' sh "$PWD/test/slurm/run.sh" "$@"
+fi
+if [[ -n ${SLURM_TEST_ISOLATED:-} ]] && command -v slurmdbd >/dev/null && command -v mariadbd >/dev/null; then
+  export SLURM_TEST_ACCOUNTING=1
 fi
 
 root=$(mktemp -d /tmp/slurm.XXXXXX)
@@ -34,11 +39,27 @@ finish() {
     "${as_owner[@]}" bash -c 'timeout 20 "$0" up "$1" >/dev/null; "$0" down "$1"' "$script" "${left%/run/*}" &
   done
   "$script" down "$root/cluster" || true
+  "$script" down "$root/strict" || true
   wait
   rm -rf "$root"
 }
 trap finish EXIT
 trap 'exit 130' INT TERM
+
+# Privacy and rate limits spare a cluster's administrator, so only root can stage them for the tests' user.
+start_strict_cluster() {
+  local settings=$'PrivateData=jobs,nodes,partitions\nSlurmctldParameters=rl_enable'
+  if compgen -G '/usr/lib/*/slurm-wlm/auth_jwt.so' >/dev/null; then
+    (umask 077 && head -c 32 /dev/urandom >"$root/jwt.key")
+    settings+=$'\nAuthAltTypes=auth/jwt\nAuthAltParameters=jwt_key='$root/jwt.key
+  fi
+  CLUSTER_CONF=$settings "$script" up "$root/strict" >/dev/null
+  export SLURM_TEST_STRICT_CONF=$root/strict/slurm.conf
+  if [[ -e $root/jwt.key ]]; then
+    SLURM_TEST_TOKEN=$(SLURM_CONF=$SLURM_TEST_STRICT_CONF scontrol token username=nobody lifespan=7200)
+    export SLURM_TEST_TOKEN=${SLURM_TEST_TOKEN#*=}
+  fi
+}
 
 exports=$(CLUSTER_NODES=4 "$script" up "$root/cluster")
 eval "$exports"
@@ -53,6 +74,7 @@ if [[ $EUID == 0 ]]; then
   script=$PWD/test/slurm/slurm-cluster.sh
   as_owner=(setpriv --reuid=nobody --regid="$(id -g nobody)" --clear-groups env USER=nobody LOGNAME=nobody
     HOME="$root/scratch" TMPDIR="$root/scratch" PATH="$root/bin:/usr/local/bin:/usr/bin:/bin")
+  start_strict_cluster
   # Another user's job, for the tests of foreign objects. Its comment poses as the end of one row and the start of another.
   export SLURM_TEST_STRANGER=stranger
   sbatch --quiet --hold --job-name=$SLURM_TEST_STRANGER --comment=$'x\x1e\n1\x1f0\x1fRUNNING|' --output=/dev/null --wrap=true

@@ -1,32 +1,16 @@
 import { expect, test } from 'vitest';
-import { findScenarioFiles, readScenarioFile } from '../../sim/format/read.js';
-import { CLUSTER_SETTINGS } from '../../sim/real/cluster.js';
-import { playOnSlurm } from '../../sim/real/play.js';
-import type { Look } from '../../sim/scenario/expect.js';
-import type { Scenario } from '../../sim/scenario/scenario.js';
-import { simulate } from '../../sim/scenario/simulate.js';
-import { itemsOf, rowsOf } from '../../src/record/collections.js';
+import { CLUSTER_SETTINGS } from '../../sim/drivers/cluster/cluster.js';
+import { findScenarioFiles, readScenarioFile } from '../../sim/story/format/read.js';
+import { playOnSlurm } from '../../sim/story/on-slurm.js';
+import type { Scenario } from '../../sim/story/scenario.js';
+import { simulate } from '../../sim/story/simulate.js';
+import { resultOf } from '../sim/drivers/result.js';
 import { ownCluster, scratchFolder } from './cluster.js';
 
 async function play(scenario: Scenario, { onTestFinished }) {
   const cluster = await ownCluster({ nodes: 3, settings: [...CLUSTER_SETTINGS] });
   onTestFinished(cluster.stop, 90_000);
   return playOnSlurm(scenario, cluster, scratchFolder());
-}
-
-/** More than any story expects: all that the simulator and Slurm should agree on. */
-function resultOf({ job, summary, objects, executions, live, zombies }: Look) {
-  const { state, cause, cleanup, hold } = summary;
-  return {
-    status: { state, cause, cleanup, hold: hold?.kind },
-    truth: { objects, executions, live, zombies },
-    history: itemsOf(job.history).map(({ to }) => to),
-    escalations: rowsOf(job.escalations)
-      .map(({ escalation }) => escalation.kind)
-      .sort(),
-    submissions: job.latest?.number,
-    settled: job.settled,
-  };
 }
 
 for (const file of findScenarioFiles(['scenarios/cases', 'scenarios/cluster'])) {

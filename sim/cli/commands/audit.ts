@@ -1,4 +1,4 @@
-import { type AuditOptions, audit } from '../../audit/command.js';
+import { type AuditOptions, audit } from '../audit-store.js';
 import { conclude, EXIT, type OutputFlags, wantsColor } from '../output.js';
 
 export async function auditCommand(flags: AuditOptions & OutputFlags): Promise<void> {

@@ -1,65 +1,123 @@
-import { printable } from '../../../src/cli/text.js';
-import { DispatchError } from '../../../src/errors.js';
-import { SECOND } from '../../../src/time.js';
-import type { KeepOptions, KeptFailure } from '../../campaign/keep.js';
-import { urlOf } from '../../campaign/load-setup.js';
-import type { Progress, Stop } from '../../check/model.js';
-import { type Exploration, explore } from '../../explore/explore.js';
-import { type Colors, columns } from '../../report/layout.js';
-import { count } from '../../report/words/record.js';
+import { DispatchError } from '../../../src/core/errors.js';
+import { formatDuration, SECOND } from '../../../src/core/time.js';
+import { packageVersion } from '../../../src/text/package.js';
+import { printable } from '../../../src/text/printable.js';
+import type { Waivers } from '../../drivers/machines/harness.js';
+import { urlOf } from '../../drivers/setup/load.js';
+import { waiversOf } from '../../drivers/setup/setup.js';
+import type { Progress } from '../../engine/model.js';
+import { flagsOf } from '../../report/commands.js';
+import { listed } from '../../search/bounds.js';
+import { identityOf } from '../../search/campaign/identity.js';
+import type { KeepOptions, KeptFailure } from '../../search/campaign/keep-failure.js';
+import { WHOLE } from '../../search/campaign/seeds.js';
+import { checkedScope } from '../../search/check/checked-scope.js';
+import { type Exploration, type ExploreOptions, explore, StoryError } from '../../search/check/explore.js';
+import type { CheckCampaign, CheckReport } from '../../search/check/merge.js';
+import { DEFAULT_DELAYS, type Scope } from '../../search/check/scope.js';
+import { printFields } from '../../story/format/print.js';
+import { concludeCheck } from '../check-report.js';
 import { type CoreFlags, coreOf, startOf } from '../core.js';
-import { caseOfFailure, type TestCase, writeJunit } from '../junit.js';
-import { conclude, EXIT, figure, inSeconds, labelled, paletteOf, writeOutput } from '../output.js';
-import { attended } from '../progress.js';
+import { figure, writeOutput } from '../output.js';
+import { withProgress } from '../progress.js';
+import { checkSpread, type SpreadFlags, spreadOnSlurm } from '../spread.js';
 
-interface CheckFlags extends CoreFlags {
-  readonly scenario?: string | undefined;
+interface CheckFlags
+  extends CoreFlags,
+    SpreadFlags,
+    Pick<Scope, 'only' | 'configurations' | 'with' | 'without' | 'supervisors' | 'longest' | 'probes'> {
+  readonly reach?: string | undefined;
   readonly disturbances?: number | undefined;
-  readonly only?: string[] | undefined;
-  readonly configurations?: string[] | undefined;
-  readonly without?: string[] | undefined;
-  readonly supervisors?: number | undefined;
-  readonly workers?: number | undefined;
+  readonly delays?: string | undefined;
   readonly time?: number | undefined;
   readonly memory?: number | undefined;
-  readonly out: string;
   readonly junit?: string | undefined;
 }
 
+type Findings = Omit<CheckReport, 'disturbances' | 'shard' | 'campaign' | keyof Waivers>;
+
 const DEFAULT_DISTURBANCES = 2;
-const STOPPED_BY: Record<Stop, string> = { time: 'The time limit', memory: 'The memory limit', interrupted: 'Ctrl-C' };
+const UNSEARCHED = {
+  ...{ complete: false, states: 0, transitions: 0, seconds: 0, depth: -1, levels: [], bytes: 0, collisionOdds: 0 },
+  ...{ neverMade: [], hasDisturbed: false, stopped: null, coverage: null },
+  ...{ worstCases: [], reached: null, witness: null },
+};
 
 export async function check(flags: CheckFlags): Promise<void> {
-  const { disturbances = DEFAULT_DISTURBANCES, only, without, supervisors, workers, time, memory, out } = flags;
-  const core = await coreOf(flags);
-  const { from, mutant } = await startOf(flags.scenario, core);
+  const { disturbances = DEFAULT_DISTURBANCES, only, configurations, without, supervisors, workers, slurm } = flags;
+  checkSpread(flags);
+  const core = await coreOf(flags, { playsStacks: false, countsProbes: flags.probes });
+  const start = await startOf(flags.scenario, core);
+  const reach =
+    flags.reach === undefined
+      ? undefined
+      : (await import('../../story/format/read.js')).parseExpectation(flags.reach, '--reach');
+  const scope = checkedScope({
+    ...{ reach, longest: flags.longest, probes: flags.probes },
+    ...{ disturbances, only, configurations, with: flags.with, without, supervisors, delays: flags.delays },
+    ...{ from: start.from, mutant: start.mutant, setupModule: flags.setup && urlOf(flags.setup).href },
+    shard: slurm ? { index: 1, of: slurm } : flags.shard,
+  });
   writeOutput(flags.junit);
-  const result = await attended((show, signal) =>
-    explore({
-      ...{ disturbances, only, without, supervisors, workers, mutant, from, signal },
-      configurations: flags.configurations,
-      timeLimit: time && time / SECOND,
-      memoryLimit: memory,
-      setupModule: flags.setup && urlOf(flags.setup).href,
-      onProgress: (progress) => show(progress.fraction, progressWords(progress)),
-    }),
-  );
-  const failures = result.failure ? [await keep(result, { ...core, mutant, out })] : [];
-  const { complete, states, transitions, seconds, depth, levels, bytes, collisionOdds, coverage } = result;
-  const figures = { complete, states, transitions, seconds, depth, levels, bytes, collisionOdds, coverage };
-  const verdict = verdictOf(result, disturbances);
-  const problem = complete ? undefined : ({ kind: 'error', message: verdict, report: verdict } as const);
-  const whole: TestCase = { name: `at most ${count(disturbances, 'disturbance')}`, seconds, problem };
-  writeJunit(flags.junit, 'check', failures.length > 0 ? failures.map(caseOfFailure) : [whole]);
-  const status = result.failure ? EXIT.failed : complete ? EXIT.held : EXIT.incomplete;
-  conclude(flags, status, { ...figures, disturbances, stopped: result.stopped ?? null, failures }, [
-    [`${signOf(result, paletteOf(flags))} ${verdict}`, ...columns(rowsOf(result))].join('\n'),
-    ...failures.map(({ report }) => report),
-  ]);
+  const limits = { workers, timeLimit: flags.time && flags.time / SECOND, memoryLimit: flags.memory };
+  // Before any job is submitted, the undisturbed runs show whether there is anything to search.
+  const part = slurm ? { disturbances: 0, shard: undefined } : limits;
+  const keeping = { ...core, ...start, out: flags.out, keepsDisturbances: true };
+  const findings = await here({ ...scope, ...start, ...part, color: core.color }, keeping, !slurm);
+  const campaign = campaignOf(scope);
+  if (slurm && findings.complete) return concludeCheck(flags, await onSlurm(slurm, flags, campaign));
+  concludeCheck(flags, { ...findings, ...waiversOf(core.setup), disturbances, shard: flags.shard ?? WHOLE, campaign });
 }
 
-async function keep({ counterexample, failure }: Exploration, options: KeepOptions): Promise<KeptFailure> {
-  const { keepStory } = await import('../../campaign/keep.js');
+async function here(options: ExploreOptions, keeping: KeepOptions, keepsWorst: boolean): Promise<Findings> {
+  try {
+    const { failure, counterexample, exhausted, counters, stopped, witness, worstCases, ...figures } =
+      await withProgress((show, signal) =>
+        explore({ ...options, signal, onProgress: (progress) => show(progress.fraction, progressWords(progress)) }),
+      );
+    const failures = failure ? [await keep({ failure, counterexample }, keeping)] : [];
+    const { reach } = options;
+    const answers = witness || worstCases.length > 0 ? await import('../../search/campaign/keep-answer.js') : undefined;
+    return {
+      ...figures,
+      stopped: stopped ?? null,
+      failures,
+      reached: witness ? true : reach && figures.complete ? false : null,
+      witness: (witness && reach && answers?.keepWitness(witness, reach, keeping)) ?? null,
+      worstCases:
+        answers && keepsWorst ? worstCases.map((each) => answers.keepWorstCase(each, each.story, keeping)) : [],
+    };
+  } catch (error) {
+    if (error instanceof StoryError) return { ...UNSEARCHED, failures: [error.failure] };
+    throw error;
+  }
+}
+
+async function onSlurm(shards: number, flags: CheckFlags, campaign: CheckCampaign): Promise<CheckReport> {
+  const { mergeChecks } = await import('../../search/check/merge.js');
+  const { version, mutant, scenario, setup, ...bounds } = campaign;
+  const given = Object.fromEntries(Object.entries(bounds).map(([name, value]) => [name, value ?? undefined]));
+  const { time, memory } = flags;
+  const limits = { time: time && formatDuration(time), memory: memory && `${Math.ceil(memory / 1024)}KB` };
+  return spreadOnSlurm(shards, flags, ['check', ...flagsOf({ ...given, ...limits })], mergeChecks);
+}
+
+function campaignOf(scope: Scope): CheckCampaign {
+  const { disturbances, supervisors = null, delays = DEFAULT_DELAYS, mutant = null, from, setupModule } = scope;
+  const { longest, reach, probes = false } = scope;
+  return {
+    ...{ version: packageVersion(), disturbances, supervisors, delays, only: listed(scope.only) },
+    ...{ configurations: listed(scope.configurations), with: listed(scope.with), without: listed(scope.without) },
+    ...{ longest: longest ? formatDuration(longest) : null, reach: reach ? printFields(reach) : null, probes },
+    ...{ mutant, ...identityOf(from, setupModule && new URL(setupModule)) },
+  };
+}
+
+async function keep(
+  { counterexample, failure }: Pick<Exploration, 'counterexample' | 'failure'>,
+  options: KeepOptions,
+): Promise<KeptFailure> {
+  const { keepStory } = await import('../../search/campaign/keep-failure.js');
   const kept = counterexample && keepStory(counterexample, {}, options);
   if (kept) return kept;
   throw new DispatchError(printable(`check found a failure that does not repeat: ${JSON.stringify(failure)}`));
@@ -67,26 +125,4 @@ async function keep({ counterexample, failure }: Exploration, options: KeepOptio
 
 function progressWords({ depth, states, seconds }: Progress): string {
   return `K = ${depth + 1}: ${figure(states)} states, ${figure(states / seconds)}/s`;
-}
-
-function signOf({ failure, complete }: Exploration, { red, green, yellow }: Colors): string {
-  return failure ? red('✗') : complete ? green('✓') : yellow('?');
-}
-
-function verdictOf({ failure, complete, stopped, depth }: Exploration, disturbances: number): string {
-  const clean = (bound: number) => `no run with at most ${count(bound, 'disturbance')} breaks an invariant`;
-  const sofar = depth < 0 ? 'no depth was completed' : `depth ${depth} was completed: ${clean(depth)}`;
-  if (failure) return `An invariant breaks, and ${sofar}.`;
-  if (complete) return `Complete: ${clean(disturbances)}. The result is exhaustive within these bounds.`;
-  return `Incomplete. ${stopped ? STOPPED_BY[stopped] : 'A limit'} ended the search, and ${sofar}.`;
-}
-
-function rowsOf({ states, transitions, seconds, collisionOdds, coverage }: Exploration): string[][] {
-  return [
-    ...Object.entries({ ...coverage, disturbances: coverage.disturbances.join(', ') }).flatMap(([name, words]) =>
-      labelled(name, [words].flat()),
-    ),
-    ['explored', `${count(states, 'state')} and ${count(transitions, 'transition')} in ${inSeconds(seconds)}`],
-    ['collision odds', `${collisionOdds.toExponential(1)} that two states shared a fingerprint, and one was missed`],
-  ];
 }

@@ -1,6 +1,6 @@
-import { argumentFor, commandLine } from '../../campaign/commands.js';
-import { writeStarter } from '../../format/starter.js';
+import { argumentFor, commandLine } from '../../report/commands.js';
 import { columns } from '../../report/layout.js';
+import { writeStarter } from '../../story/format/starter.js';
 import { conclude, EXIT, type OutputFlags } from '../output.js';
 
 export function init(flags: OutputFlags & { readonly folder: string }): void {

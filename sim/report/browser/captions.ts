@@ -1,43 +1,50 @@
-import { formatDuration, SECOND } from '../../../src/time.js';
-import { formatClock } from '../../world/trace.js';
+import { formatDuration, SECOND } from '../../../src/core/time.js';
 import type { PageData, PageEntry, PageEvent } from '../page/data.js';
 import type { Wording } from '../words/events.js';
+import { clockOf } from './clock.js';
 import { html } from './dom.js';
-import { type Frame, toneOf, withoutDate } from './drawing.js';
+import { type Frame, toneOf } from './drawing.js';
+import type { Numbers } from './numbers.js';
 import type { Row } from './rows.js';
 
-/** A whole request reads as its entry does, and a part of one as its most telling event. */
-export function captionOf({ events: all }: PageData, entry: PageEntry, events: readonly number[]): Wording {
-  const parts = events.map((index) => all[index] as PageEvent);
-  const ending = parts.find(({ what }) => what !== undefined);
-  if (parts.length === 1 && ending) return { who: entry.who, what: ending.what ?? '', result: '' };
-  const landing = parts.find(({ kind }) => kind === 'lands');
-  const result = landing && parts[0]?.kind === 'call' ? entry.result : ((landing ?? parts[0])?.result ?? '');
-  return { who: entry.who, what: entry.what, result: [result, ending?.what].filter(Boolean).join('; ') };
+export function captionOf({ events, entries }: PageData, index: number): Wording {
+  const { entry, what, result } = events[index] as PageEvent;
+  const { who, what: usual } = entries[entry] as PageEntry;
+  return { who, what: what ?? usual, result };
 }
 
-export function rowElement(frame: Frame, row: Row, isChosen: boolean): HTMLElement {
+/** The chosen row speaks of the chosen event, whichever of its own that is. */
+export function rowElement(frame: Frame, numbers: Numbers, row: Row): HTMLElement {
   if (row.kind === 'fold') {
     const hidden = row.hidden > 1 ? `, ${row.hidden.toLocaleString('en-US')} events folded` : '';
     const lasts = formatDuration(Math.round(row.lasts / SECOND) * SECOND);
-    return html('div', 'row fold', html('time', ''), `${lasts} later${hidden}`);
+    return html('div', 'row fold', html('span', 'words', `${lasts} later${hidden}`));
   }
   const { data } = frame.sheet;
-  const { entry, events } = row;
-  const { what, result } = captionOf(data, entry, events);
-  const element = html(
+  const { entry, events, lead } = row;
+  const isChosen = events.includes(frame.chosen);
+  const event = isChosen ? frame.chosen : lead;
+  const { at, marked } = data.events[event] as PageEvent;
+  const { who, what, result } = captionOf(data, event);
+  const parts = [
+    html('span', 'number', numbers.labelOf(event)),
+    html('time', '', clockOf(at)),
+    html('span', 'who', who),
+    html('span', 'what', what),
+    html('span', 'result', result),
+  ];
+  return html(
     'div',
-    `row ${toneOf(frame, entry, events)} ${isChosen ? 'chosen' : ''}`,
-    html('time', '', withoutDate(formatClock((data.events[events[0] as number] as PageEvent).at))),
-    html('span', 'words', html('span', 'what', what), ' ', html('span', 'result', result)),
-    entry.needed && events[0] === entry.events[0] && html('span', 'tag', 'needed'),
-    events.includes(data.marked ?? -1) && html('span', 'tag here', 'here'),
+    `row ${toneOf(frame, entry, [event])} ${isChosen ? 'chosen' : ''}`,
+    html('span', 'words', ...parts.flatMap((part) => [part, ' '])),
+    entry.needed && events.includes(disturbedEventOf(data, entry)) && html('span', 'tag', 'needed'),
+    marked && html('span', 'tag here', 'here'),
   );
-  element.dataset.event = String(lastOf(data, events));
-  return element;
 }
 
-/** The event that choosing a row goes to. */
-export function lastOf({ marked = -1 }: PageData, events: readonly number[]): number {
-  return events.includes(marked) ? marked : (events.at(-1) as number);
+/** The event that names a disturbance: the sending of a request that is lost or delayed, or else its landing. */
+export function disturbedEventOf(data: PageData, { events }: PageEntry): number {
+  const [first] = events as [number];
+  const landing = events.find((event) => data.events[event]?.kind === 'lands');
+  return data.events[first]?.result === 'sent' ? (landing ?? first) : first;
 }

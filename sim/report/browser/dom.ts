@@ -1,10 +1,12 @@
+import { printable } from '../../../src/text/printable.js';
+
 // Text only ever becomes a text node, so nothing in a run can become markup.
 
 type Child = Node | string | false | undefined;
 
 function filled<Made extends Element>(made: Made, className: string, children: readonly Child[]): Made {
   if (className) made.setAttribute('class', className);
-  made.append(...children.filter((child): child is Node | string => Boolean(child)));
+  for (const child of children) if (child) made.append(typeof child === 'string' ? printable(child) : child);
   return made;
 }
 

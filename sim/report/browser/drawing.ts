@@ -1,8 +1,9 @@
+import { DISTURBED, ROUTINE } from '../importance.js';
 import type { PageEntry, Span } from '../page/data.js';
-import { DISTURBED, ROUTINE } from '../weight.js';
+import { withoutDate } from './clock.js';
 import { svg } from './dom.js';
 import type { Lanes } from './lanes.js';
-import { ROW_HEIGHT, type Sheet } from './rows.js';
+import type { Sheet } from './rows.js';
 
 /** The part of the sheet that is drawn. Coordinates count from `top`, as large ones lose precision in SVG. */
 export interface Frame {
@@ -10,7 +11,8 @@ export interface Frame {
   readonly lanes: Lanes;
   readonly top: number;
   readonly height: number;
-  readonly chosen: PageEntry | undefined;
+  /** The chosen event. */
+  readonly chosen: number;
 }
 
 /** What is still going on when the run ends reaches this far below its last row. */
@@ -18,14 +20,13 @@ const OVERHANG = 20;
 
 type Point = readonly [x: number, y: number];
 
-/** A real job's times are dates, for which only the panel has room. */
-export function withoutDate(words: string): string {
-  return words.replace(/\d{4}-\d\d-\d\dT/, '');
+function yAt({ lanes, top }: Frame, depth: number): number {
+  return depth * lanes.rowHeight - top;
 }
 
 export function toneOf({ sheet }: Frame, entry: PageEntry, events: readonly number[]): string {
-  const tone = entry.weight === DISTURBED ? 'disturbed' : entry.weight === ROUTINE ? 'routine' : '';
-  return events.includes(sheet.data.marked ?? -1) ? `${tone} marked` : tone;
+  const tone = entry.importance === DISTURBED ? 'disturbed' : entry.importance === ROUTINE ? 'routine' : '';
+  return events.some((event) => sheet.data.events[event]?.marked) ? `${tone} marked` : tone;
 }
 
 export function drawLanes({ lanes, height }: Frame): SVGElement[] {
@@ -47,20 +48,28 @@ function isWindow({ look }: Span): boolean {
   return look === 'window' || look === 'answered';
 }
 
-function endOf({ sheet, top }: Frame, span: Span): number {
-  if (span.to === sheet.data.events.length) return sheet.yOf(span.to) + OVERHANG - top;
+function endOf(frame: Frame, span: Span): number {
+  const { sheet } = frame;
+  if (span.to === sheet.data.events.length) return yAt(frame, sheet.depthOf(span.to)) + OVERHANG;
   const endsByTheClock = span.look === 'down' || (isWindow(span) && span.label !== '');
-  return (endsByTheClock ? sheet.yBefore(span.to) : sheet.yOf(span.to)) - top;
+  return yAt(frame, endsByTheClock ? sheet.depthBefore(span.to) : sheet.depthOf(span.to));
 }
 
+/** The widest bar, with a gap beside it. In a narrower lane, bars are scaled down. */
+const BARS_WIDTH = 26;
+
 function drawBar(frame: Frame, span: Span): SVGElement {
-  const { sheet, lanes, top, height } = frame;
-  const y = Math.max(-8, sheet.yOf(span.from) - top);
-  const [offset, width] = isWindow(span) ? [-12, 24] : span.look === 'zombie' ? [7, 4] : [-5, 10];
-  const x = (lanes.xOf(span.lane) as number) + offset;
-  const box = { x, y, width, height: Math.max(0, Math.min(endOf(frame, span), height + 8) - y) };
-  return svg('rect', `span ${span.look}`, box, svg('title', '', {}, span.label));
+  const { sheet, lanes, height } = frame;
+  const y = Math.max(-8, yAt(frame, sheet.depthOf(span.from)));
+  const [offset, width] = isWindow(span) ? [-12, 24] : span.look === 'zombie' ? [7, 5] : [-5, 10];
+  const scale = Math.min(1, lanes.widthOf(span.lane) / BARS_WIDTH);
+  const x = (lanes.xOf(span.lane) as number) + offset * scale;
+  const box = { x, y, width: width * scale, height: Math.max(0, Math.min(endOf(frame, span), height + 8) - y) };
+  return svg('rect', `span ${span.look}`, { ...box, 'data-begins': span.from }, svg('title', '', {}, span.label));
 }
+
+/** Generous for the type of the labels. */
+const EXPIRY_LETTER_WIDTH = 6;
 
 /** Labels that would collide go one under another, and the answered calls' give way first. */
 function drawExpiries(frame: Frame, windows: readonly Span[]): SVGElement[] {
@@ -70,26 +79,32 @@ function drawExpiries(frame: Frame, windows: readonly Span[]): SVGElement[] {
     .toSorted((one, other) => isAnswered(one) - isAnswered(other))
     .flatMap((span) => {
       const end = endOf(frame, span);
-      const row = Math.floor(end / ROW_HEIGHT);
+      const row = Math.floor(end / frame.lanes.rowHeight);
       const line = taken.get(row) ?? 0;
       const room = span.to === frame.sheet.data.events.length ? 3 : 2;
       if (span.label === '' || end > frame.height || line >= room) return [];
       taken.set(row, line + 1);
-      const place = { x: (frame.lanes.xOf(span.lane) as number) - 16, y: end + line * 12, 'text-anchor': 'end' };
-      return [svg('text', `expiry ${span.look}`, place, withoutDate(span.label))];
+      const label = withoutDate(span.label);
+      const x = Math.max((frame.lanes.xOf(span.lane) as number) - 16, label.length * EXPIRY_LETTER_WIDTH);
+      return [svg('text', `expiry ${span.look}`, { x, y: end + line * 12, 'text-anchor': 'end' }, label)];
     });
 }
 
 export function drawEntry(frame: Frame, entry: PageEntry): SVGElement {
-  const className = `entry ${toneOf(frame, entry, entry.events)} ${entry === frame.chosen ? 'chosen' : ''}`;
+  const className = `entry ${toneOf(frame, entry, entry.events)} ${entry.events.includes(frame.chosen) ? 'chosen' : ''}`;
   return svg('g', className, {}, ...shapesOf(frame, entry));
 }
 
-function shapesOf({ sheet, lanes, top }: Frame, entry: PageEntry): (SVGElement | false | undefined)[] {
+function shapesOf(frame: Frame, entry: PageEntry): (SVGElement | false | undefined)[] {
+  const { sheet, lanes } = frame;
   const { events } = sheet.data;
-  const [sender, target] = [lanes.xOf(entry.from) ?? 0, entry.to === undefined ? undefined : lanes.xOf(entry.to)];
   const first = entry.events[0] as number;
-  const yOf = (event: number) => sheet.yOf(event) - top;
+  const yOf = (event: number) => yAt(frame, sheet.depthOf(event));
+  if (entry.from === undefined) {
+    const x1 = (lanes.xOf(sheet.data.lanes[0] ?? '') ?? 0) - 8;
+    return [svg('line', 'interlude', { x1, x2: lanes.wordsAt - 8, y1: yOf(first), y2: yOf(first) })];
+  }
+  const [sender, target] = [lanes.xOf(entry.from) ?? 0, entry.to === undefined ? undefined : lanes.xOf(entry.to)];
   if (target === undefined) return [svg('circle', '', { cx: sender, cy: yOf(first), r: 5 })];
   const [landing, reply] = ['lands', 'reply'].map((kind) => entry.events.find((each) => events[each]?.kind === kind));
   const start: Point = [sender, yOf(first)];

@@ -1,14 +1,14 @@
-import { formatClock } from '../../world/trace.js';
+import { formatClock } from '../../world/clock.js';
 import type { PageData, PageEvent, PageState } from '../page/data.js';
-import type { Wording } from '../words/events.js';
+import { captionOf } from './captions.js';
 import { html } from './dom.js';
 
 /** How things stand just after an event. */
-export function panelOf(data: PageData, index: number, { who, what, result }: Wording): HTMLElement[] {
+export function panelOf(data: PageData, index: number, title: string): HTMLElement[] {
+  const { who, what, result } = captionOf(data, index);
   const event = data.events[index] as PageEvent;
   const { fold, objects } = data.states[event.state] as PageState;
   const turn = data.turns[event.turn];
-  const number = data.firstNumber + index;
   const heads = (data.knowsTruth ? ['The record believes', 'In truth'] : ['The record believes']).map((head) =>
     html('th', '', head),
   );
@@ -17,12 +17,13 @@ export function panelOf(data: PageData, index: number, { who, what, result }: Wo
     data.knowsTruth ? tableRow([believed, truth], believed !== truth) : tableRow([believed]),
   ]);
   return [
-    html('time', '', `${data.knowsTruth ? `event #${number}` : `fact ${number + 1}`} · ${formatClock(event.at)}`),
+    html('time', '', `${title} · ${formatClock(event.at)}`),
     html('p', 'who', who),
     html('p', 'now', what),
     html('p', 'note', result),
-    html('table', 'objects', html('tr', '', ...heads), ...compared),
-    html('h2', '', 'The record'),
+    ...(data.entries[event.entry]?.quoted ?? []).map((line) => html('p', 'command', line)),
+    ...(objects.length > 0 ? [html('table', 'objects', html('tr', '', ...heads), ...compared)] : []),
+    html('h2', '', 'The job and its record'),
     html('table', '', ...fold.map((row) => tableRow(row))),
     ...(turn
       ? [

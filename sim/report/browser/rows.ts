@@ -1,35 +1,44 @@
-import { type Duration, SECOND } from '../../../src/time.js';
+import { type Duration, SECOND } from '../../../src/core/time.js';
+import { type Importance, ROUTINE } from '../importance.js';
 import type { PageData, PageEntry, PageEvent } from '../page/data.js';
-import { ROUTINE, type Weight } from '../weight.js';
 
-export const ROW_HEIGHT = 32;
 const SHORTEST_FOLD: Duration = 5 * SECOND;
 
-/** Events of one entry that follow each other, or a stretch of time in which nothing is shown. */
-export type Row =
-  | { readonly kind: 'events'; readonly entry: PageEntry; readonly events: number[] }
-  | { readonly kind: 'fold'; readonly lasts: Duration; readonly hidden: number };
+/** Events of one entry that follow each other. The row has the number and the words of its `lead`. */
+export interface EventsRow {
+  readonly kind: 'events';
+  readonly entry: PageEntry;
+  readonly events: number[];
+  lead: number;
+}
 
-/** The run laid out in rows of one height, showing the entries of at least some weight. */
+/** A fold is a stretch of time in which nothing is shown. */
+export type Row = EventsRow | { readonly kind: 'fold'; readonly lasts: Duration; readonly hidden: number };
+
+/** It says more than that a request was sent or that a reply came back, so it shares no row with another that does. */
+function isTelling({ kind, what, failed, marked }: PageEvent): boolean {
+  return kind === 'lands' || what !== undefined || failed === true || marked === true;
+}
+
+/** The run laid out in rows of one height, showing the entries of at least some importance, and one that is `kept`. */
 export class Sheet {
   readonly rows: Row[] = [];
-  /** The entries and events that are shown, in order. */
+  /** The entries that are shown, in order. */
   readonly entries: readonly PageEntry[];
   /** For each event, and one past the last: how far down it is, in rows. A hidden event lies between rows. */
   private readonly depths: Float64Array;
 
   constructor(
     readonly data: PageData,
-    readonly least: Weight,
+    readonly least: Importance,
+    private readonly kept?: PageEntry,
   ) {
-    const marked = this.entryAt(data.marked ?? -1);
-    const isShown = (entry: PageEntry) => entry.weight >= least || entry === marked;
-    this.entries = data.entries.filter(isShown);
+    this.entries = data.entries.filter((entry) => this.shows(entry));
     this.depths = new Float64Array(data.events.length + 1);
     let previous = -1;
     for (const index of data.events.keys()) {
-      const entry = this.entryAt(index) as PageEntry;
-      if (!isShown(entry)) continue;
+      const entry = this.entryAt(index);
+      if (!this.shows(entry)) continue;
       this.addGap(previous, index);
       this.addEvent(entry, index);
       previous = index;
@@ -37,25 +46,33 @@ export class Sheet {
     this.depths.fill(this.rows.length, previous + 1);
   }
 
-  entryAt(event: number): PageEntry | undefined {
-    return this.data.entries[this.data.events[event]?.entry ?? -1];
+  shows(entry: PageEntry): boolean {
+    return entry.importance >= this.least || entry === this.kept;
   }
 
-  yOf(event: number): number {
-    return (this.depths[event] as number) * ROW_HEIGHT;
+  entryAt(event: number): PageEntry {
+    return this.data.entries[(this.data.events[event] as PageEvent).entry] as PageEntry;
+  }
+
+  depthOf(event: number): number {
+    return this.depths[event] as number;
   }
 
   /** Halfway from the event before: where something ends that lasts until a time, not until an event. */
-  yBefore(event: number): number {
-    const row = Math.floor(this.depths[event] as number);
-    const isAfterFold = this.rows[row - 1]?.kind === 'fold' && this.yOf(event - 1) < row * ROW_HEIGHT;
-    return isAfterFold ? (row - 0.5) * ROW_HEIGHT : this.yOf(event);
+  depthBefore(event: number): number {
+    const row = this.rowOf(event);
+    const isAfterFold = this.rows[row - 1]?.kind === 'fold' && this.depthOf(event - 1) < row;
+    return isAfterFold ? row - 0.5 : this.depthOf(event);
   }
 
-  /** The row that shows the event, or else the last before it that shows any. */
+  /** The index of the row of an event that is shown. */
   rowOf(event: number): number {
-    const found = this.rows.findLastIndex((row) => row.kind === 'events' && (row.events[0] as number) <= event);
-    return found >= 0 ? found : this.rows.findIndex(({ kind }) => kind === 'events');
+    return Math.floor(this.depthOf(event));
+  }
+
+  /** The event of each row that is no fold. */
+  get leads(): number[] {
+    return this.rows.filter((row) => row.kind === 'events').map(({ lead }) => lead);
   }
 
   private addGap(previous: number, next: number): void {
@@ -67,11 +84,13 @@ export class Sheet {
   }
 
   private addEvent(entry: PageEntry, event: number): void {
+    const tells = (index: number) => isTelling(this.data.events[index] as PageEvent);
     let row = this.rows.at(-1);
-    if (row?.kind !== 'events' || row.entry !== entry || this.least === ROUTINE) {
-      row = { kind: 'events', entry, events: [] };
+    if (row?.kind !== 'events' || row.entry !== entry || this.least === ROUTINE || (tells(event) && tells(row.lead))) {
+      row = { kind: 'events', entry, events: [], lead: event };
       this.rows.push(row);
     }
+    if (tells(event)) row.lead = event;
     const { length } = row.events;
     row.events.push(event);
     // Hidden events between those of one row must not lie below it.

@@ -1,147 +1,163 @@
-import { formatClock } from '../../world/trace.js';
+import { DETAIL, DISTURBED, type Importance, ROUTINE, STORY } from '../importance.js';
 import type { PageData } from '../page/data.js';
-import { DETAIL, DISTURBED, ROUTINE, STORY, type Weight } from '../weight.js';
-import { captionOf, lastOf, rowElement } from './captions.js';
-import { byId, html, svg } from './dom.js';
-import { drawEntry, drawLanes, drawSpans, type Frame, withoutDate } from './drawing.js';
+import { disturbedEventOf, rowElement } from './captions.js';
+import { byId } from './dom.js';
+import { drawEntry, drawLanes, drawSpans, type Frame } from './drawing.js';
+import { drawHeads, fitHeads } from './heads.js';
 import { Lanes } from './lanes.js';
+import type { Numbers } from './numbers.js';
 import { panelOf } from './panel.js';
-import { ROW_HEIGHT, Sheet } from './rows.js';
+import { type EventsRow, Sheet } from './rows.js';
+import { Strip } from './strip.js';
 
-export const VIEWS: readonly Weight[] = [STORY, DETAIL, ROUTINE];
+export const VIEWS: readonly Importance[] = [STORY, DETAIL, ROUTINE];
 /** Rows drawn beyond each edge, and the room under the last row for the windows that are still open. */
 const SPARE_ROWS = 2;
-const OVERVIEW_WIDTH = 400;
 
 /** Holds the chosen event and the view, and draws only the rows that can be seen. */
 export class Viewer {
+  event = 0;
   private sheet: Sheet;
   private lanes: Lanes;
-  private event = 0;
-  private row = 0;
+  private strip: Strip;
   private readonly scroller = byId('scroller');
+  private readonly banners = document.querySelectorAll('.verdict.bad');
   private readonly disturbances: readonly number[];
+  private readonly firstView: Importance;
 
-  constructor(private readonly data: PageData) {
-    this.sheet = new Sheet(data, data.knowsTruth ? STORY : DETAIL);
-    if (this.sheet.rows.length === 0) this.sheet = new Sheet(data, ROUTINE);
+  constructor(
+    private readonly data: PageData,
+    private readonly numbers: Numbers,
+  ) {
+    const usual = data.knowsTruth ? STORY : DETAIL;
+    this.firstView = data.entries.some(({ importance }) => importance >= usual) ? usual : ROUTINE;
+    this.sheet = new Sheet(data, this.firstView);
+    this.disturbances = data.entries
+      .filter(({ importance }) => importance === DISTURBED)
+      .map((entry) => disturbedEventOf(data, entry))
+      .sort((one, other) => one - other);
     this.lanes = this.fitLanes();
-    this.disturbances = data.entries.filter(({ weight }) => weight === DISTURBED).map(({ events }) => events[0] ?? 0);
+    this.strip = new Strip(data, this.disturbances);
+  }
+
+  get view(): Importance {
+    return this.sheet.least;
   }
 
   get pageRows(): number {
-    return Math.floor(this.scroller.clientHeight / ROW_HEIGHT);
+    return Math.max(1, Math.floor(this.scroller.clientHeight / this.lanes.rowHeight));
   }
 
-  setView(least: Weight): void {
-    const sheet = new Sheet(this.data, least);
-    if (sheet.rows.length > 0) this.sheet = sheet;
+  /** With no view, an event comes in the briefest that would show it. With no event, the page is as it first opens. */
+  open(event: number | undefined, view: Importance | undefined): void {
+    const { data, firstView } = this;
+    const chosen = event ?? data.marked ?? (new Sheet(data, firstView).leads[0] as number);
+    this.event = chosen;
+    this.setView(view ?? (Math.min(firstView, this.sheet.entryAt(chosen).importance) as Importance));
+  }
+
+  /** The chosen event stays chosen, and keeps a row even in a view that would leave it out. */
+  setView(least: Importance): void {
+    const entry = this.sheet.entryAt(this.event);
+    if (least !== this.view || !this.sheet.shows(entry)) this.sheet = new Sheet(this.data, least, entry);
     this.jump(this.event);
   }
 
   resize(): void {
     this.lanes = this.fitLanes();
-    this.draw();
+    this.strip = new Strip(this.data, this.disturbances);
+    this.choose(this.event);
   }
 
-  /** Goes to exactly this event, with every event shown. */
-  reveal(event: number): void {
-    this.sheet = new Sheet(this.data, ROUTINE);
-    this.jump(event);
-  }
-
-  /** Chooses the row of an event, and brings it to the middle. */
+  /** Chooses an event, and brings it to the middle. */
   jump(event: number): void {
-    this.choose(event, this.pageRows / 2);
+    this.choose(event, (this.pageRows - 1) / 2);
+  }
+
+  /** To a place on the strip. */
+  jumpAlong(x: number): void {
+    this.jump(this.strip.eventAt(x, this.sheet.leads));
+  }
+
+  /** The row at that height. A bar that is clicked where there is none gives the event that it `begins` at. */
+  chooseAt(y: number, begins: number | undefined): void {
+    const row = this.sheet.rows[Math.floor(y / this.lanes.rowHeight)];
+    if (row?.kind === 'events') this.choose(row.lead, 0);
+    else if (begins !== undefined) this.choose(begins);
   }
 
   step(rows: number): void {
     const all = this.sheet.rows;
-    let index = Math.max(0, Math.min(all.length - 1, this.row + rows));
+    let index = Math.max(0, Math.min(all.length - 1, this.sheet.rowOf(this.event) + rows));
     if (all[index]?.kind === 'fold') index += rows > 0 || index === 0 ? 1 : -1;
-    const row = all[index];
-    if (row?.kind === 'events') this.choose(lastOf(this.data, row.events));
+    this.choose((all[index] as EventsRow).lead);
   }
 
   stepToDisturbance(direction: 1 | -1): void {
-    const row = this.sheet.rows[this.row];
-    const first = row?.kind === 'events' ? (row.events[0] ?? 0) : 0;
-    const { disturbances } = this;
-    const event =
-      direction > 0 ? disturbances.find((each) => each > this.event) : disturbances.findLast((each) => each < first);
+    const { sheet, disturbances } = this;
+    const isBeyond = (each: number) => (sheet.rowOf(each) - sheet.rowOf(this.event)) * direction > 0;
+    const event = direction > 0 ? disturbances.find(isBeyond) : disturbances.findLast(isBeyond);
+    if (event !== undefined) this.jump(event);
+  }
+
+  /** The next one, and after the last the first. */
+  stepToFailure(): void {
+    const { marks } = this.data;
+    const event = marks.find((each) => each > this.event) ?? marks.find((each) => each >= 0);
     if (event !== undefined) this.jump(event);
   }
 
   /** Scrolls no further than it takes to have `margin` rows on each side. */
-  choose(event: number, margin = SPARE_ROWS): void {
-    const { data, sheet, scroller } = this;
-    this.row = sheet.rowOf(event);
-    const row = sheet.rows[this.row];
-    if (row?.kind !== 'events') return;
-    this.event = lastOf(data, row.events);
-    byId('sheet').style.height = `${(sheet.rows.length + SPARE_ROWS) * ROW_HEIGHT}px`;
-    const lowest = (this.row + 1 + margin) * ROW_HEIGHT - scroller.clientHeight;
-    scroller.scrollTop = Math.min(Math.max(scroller.scrollTop, lowest), (this.row - margin) * ROW_HEIGHT);
-    byId('panel').replaceChildren(...panelOf(data, this.event, captionOf(data, row.entry, row.events)));
+  private choose(event: number, margin = Math.min(SPARE_ROWS, (this.pageRows - 1) / 2)): void {
+    const { data, scroller } = this;
+    const { rowHeight } = this.lanes;
+    const entry = this.sheet.entryAt(event);
+    if (!this.sheet.shows(entry)) this.sheet = new Sheet(data, this.view, entry);
+    this.event = event;
+    const row = this.sheet.rowOf(event);
+    byId('sheet').style.height = `${(this.sheet.rows.length + SPARE_ROWS) * rowHeight}px`;
+    const lowest = (row + 1 + margin) * rowHeight - scroller.clientHeight;
+    scroller.scrollTop = Math.min(Math.max(scroller.scrollTop, lowest), (row - margin) * rowHeight);
+    byId('panel').replaceChildren(...panelOf(data, event, this.numbers.titleOf(event)));
     for (const [index, button] of [...byId('views').children].entries())
-      button.setAttribute('aria-pressed', String(VIEWS[index] === sheet.least));
+      button.setAttribute('aria-pressed', String(VIEWS[index] === this.view));
+    for (const [index, banner] of this.banners.entries())
+      banner.classList.toggle('chosen', data.marks[index] === event);
+    this.banners[data.marks.indexOf(event)]?.scrollIntoView({ block: 'nearest' });
+    this.strip.point(event);
     this.draw();
   }
 
   draw(): void {
-    const { data, sheet, lanes } = this;
-    const first = Math.max(0, Math.floor(this.scroller.scrollTop / ROW_HEIGHT) - SPARE_ROWS);
+    const { data, sheet, lanes, scroller } = this;
+    const first = Math.max(0, Math.floor(scroller.scrollTop / lanes.rowHeight) - SPARE_ROWS);
     const count = this.pageRows + 2 * SPARE_ROWS + 1;
-    const [top, height] = [first * ROW_HEIGHT, count * ROW_HEIGHT];
-    const crosses = (from: number, to: number) => sheet.yOf(from) <= top + height && sheet.yOf(to) >= top;
+    const crosses = (from: number, to: number) => sheet.depthOf(from) <= first + count && sheet.depthOf(to) >= first;
     const entries = sheet.entries.filter(({ events }) => crosses(events[0] ?? 0, events.at(-1) ?? 0));
     const spans = data.spans.filter(({ from, to }) => crosses(from, to));
     lanes.show(entries, spans);
-    const frame: Frame = { sheet, lanes, top, height, chosen: sheet.entryAt(this.event) };
+    const [top, height] = [first * lanes.rowHeight, count * lanes.rowHeight];
+    const frame: Frame = { sheet, lanes, top, height, chosen: this.event };
     const rows = sheet.rows.slice(first, first + count);
-    byId('rows').replaceChildren(...rows.map((row, index) => rowElement(frame, row, first + index === this.row)));
+    byId('rows').replaceChildren(...rows.map((row) => rowElement(frame, this.numbers, row)));
     byId('drawing').replaceChildren(
       ...drawLanes(frame),
       ...drawSpans(frame, spans),
       ...entries.map((entry) => drawEntry(frame, entry)),
     );
+    byId('sheet').style.setProperty('--words', `${lanes.wordsAt}px`);
     byId('rows').style.top = `${top}px`;
     byId('drawing').style.cssText = `top: ${top}px; height: ${height}px`;
-    this.drawHeads();
-    this.drawOverview();
-  }
-
-  private drawHeads(): void {
-    const { lanes } = this;
-    const heads = lanes.shown.map((lane) => {
-      const width = lanes.widthOf(lane);
-      const [kind = '', ...name] = lane.split(' ');
-      const head = html('span', '', html('b', '', kind), html('b', '', name.join(' ')));
-      head.title = lane;
-      head.style.cssText = `left: ${lanes.xOf(lane)}px; width: ${width}px`;
-      return head;
-    });
-    byId('heads').replaceChildren(...heads);
-  }
-
-  private drawOverview(): void {
-    const { events, marked } = this.data;
-    const xOf = (event: number) => Math.round((event / events.length) * OVERVIEW_WIDTH);
-    const tick = (className: string, x: number, y1 = 0) => svg('line', className, { x1: x, x2: x, y1, y2: 1 });
-    byId('overview').setAttribute('viewBox', `-2 0 ${OVERVIEW_WIDTH + 4} 1`);
-    byId('overview').replaceChildren(
-      svg('rect', '', { x: -2, width: xOf(this.event) + 2, height: 1 }),
-      ...[...new Set(this.disturbances.map(xOf))].map((x) => tick('', x, 0.55)),
-      ...(marked === undefined ? [] : [tick('marked', xOf(marked))]),
-      ...(marked === this.event ? [] : [tick('cursor', xOf(this.event))]),
-    );
+    drawHeads(lanes, scroller.scrollLeft);
   }
 
   private fitLanes(): Lanes {
-    const clockWidth = 24 + withoutDate(formatClock(this.data.events.at(-1)?.at ?? 0)).length * 7.3;
-    const lanes = new Lanes(this.data, clockWidth, this.scroller.clientWidth);
-    byId('rows').style.setProperty('--words', `${lanes.wordsAt}px`);
-    byId('rows').style.setProperty('--row', `${ROW_HEIGHT}px`);
+    const lanes = new Lanes(this.data, this.numbers.last, this.scroller.clientWidth);
+    const sheet = byId('sheet');
+    sheet.classList.toggle('narrow', lanes.isNarrow);
+    sheet.style.setProperty('--row', `${lanes.rowHeight}px`);
+    sheet.style.setProperty('--number', `${lanes.numberEnd}px`);
+    fitHeads(lanes);
     return lanes;
   }
 }

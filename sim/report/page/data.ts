@@ -1,11 +1,12 @@
-import type { ObjectState } from '../../../src/objects.js';
-import type { Instant } from '../../../src/time.js';
-import type { TraceEvent } from '../../world/trace.js';
-import type { Weight } from '../weight.js';
+import type { ObjectState } from '../../../src/core/objects.js';
+import type { Instant } from '../../../src/core/time.js';
+import type { Importance } from '../importance.js';
+import type { Shown } from '../shown.js';
 import type { Wording } from '../words/events.js';
 import type { Comparison, Field } from '../words/state.js';
 
 // What the page carries, already in words. Events, entries, states and turns refer to each other by index.
+// Interludes are among the events, so an event's index is not its number.
 
 /** An actor's name, `store`, `scheduler`, or `object` and a ref. */
 export type Lane = string;
@@ -18,9 +19,11 @@ export interface PageData {
   readonly spans: readonly Span[];
   readonly states: readonly PageState[];
   readonly turns: readonly Turn[];
-  /** The number of the first event, which is 0 unless the run was too long for one page. */
+  /** The number of the first event. A run's count from 0, and a record's facts from 1. */
   readonly firstNumber: number;
-  /** The event at which it went wrong. */
+  /** The event of each failure, in the order of their banners; -1 for one that lies outside the page. */
+  readonly marks: readonly number[];
+  /** The event of the failure on which the page opens. */
   readonly marked: number | undefined;
   /** A record alone does not show the truth. */
   readonly knowsTruth: boolean;
@@ -28,23 +31,27 @@ export interface PageData {
 
 export interface PageEvent {
   readonly at: Instant;
-  readonly kind: TraceEvent['kind'];
+  readonly kind: Shown['kind'];
   readonly entry: number;
   /** Absent where it is the entry's. */
   readonly what: string | undefined;
   readonly result: string;
   /** The request went nowhere, or no reply came. */
   readonly failed: true | undefined;
+  readonly marked: true | undefined;
   readonly state: number;
-  /** The latest call of `next`, or -1. */
+  /** The latest call of `next`, by this event's supervisor if that has made any, or -1. */
   readonly turn: number;
 }
 
-export interface PageEntry extends Wording {
+export interface PageEntry extends Omit<Wording, 'result'> {
   readonly events: readonly number[];
-  readonly weight: Weight;
+  /** What the adapter sent, on a stack, or the lines of the story that a failure is about. */
+  readonly quoted: readonly string[] | undefined;
+  readonly importance: Importance;
   readonly needed: true | undefined;
-  readonly from: Lane;
+  /** An interlude has no lane. */
+  readonly from: Lane | undefined;
   /** Where a request is sent. */
   readonly to: Lane | undefined;
 }

@@ -1,8 +1,10 @@
-import { isLive, type Ref, type SchedulerObject } from '../../../src/objects.js';
-import type { Fact } from '../../../src/record/facts.js';
-import { CALL_DEADLINE, type Duration, type Instant } from '../../../src/time.js';
-import { formatClock, type Snapshot, type TraceEvent } from '../../world/trace.js';
+import { isLive, type Ref, type SchedulerObject } from '../../../src/core/objects.js';
+import type { Fact } from '../../../src/core/record/facts.js';
+import { CALL_DEADLINE, type Duration, type Instant } from '../../../src/core/time.js';
+import { formatClock } from '../../world/clock.js';
+import type { Snapshot } from '../../world/trace.js';
 import { factWrittenBy } from '../entries.js';
+import type { Shown } from '../shown.js';
 import { eventWords, SCHEDULER } from '../words/events.js';
 import { objectWords } from '../words/record.js';
 import type { Lane, Span } from './data.js';
@@ -11,12 +13,12 @@ export function laneOf(ref: Ref): Lane {
   return `object ${ref}`;
 }
 
-export function spansOf(trace: readonly TraceEvent[]): Span[] {
+export function spansOf(trace: readonly Shown[]): Span[] {
   return [...lives(trace), ...downtimes(trace), ...windows(trace)];
 }
 
 /** Each state of each object, and each process that outlives its object. */
-function lives(trace: readonly TraceEvent[]): Span[] {
+function lives(trace: readonly Shown[]): Span[] {
   const spans: Span[] = [];
   const open = new Map<object, Span>();
   let before: Snapshot | undefined;
@@ -42,12 +44,12 @@ function lives(trace: readonly TraceEvent[]): Span[] {
 }
 
 function lookOf(object: SchedulerObject): Span['look'] {
-  const isHeld = object.adminHold || object.holdInstance !== undefined;
+  const isHeld = object.adminHold || object.blocked || object.holdInstance !== undefined;
   return isHeld && isLive(object) && object.state !== 'running' ? 'held' : object.state;
 }
 
 /** Outages, pauses and crashes. */
-function downtimes(trace: readonly TraceEvent[]): Span[] {
+function downtimes(trace: readonly Shown[]): Span[] {
   const spans: Span[] = [];
   const crashed = new Map<Lane, Span>();
   for (const [from, event] of trace.entries()) {
@@ -70,7 +72,7 @@ function downtimes(trace: readonly TraceEvent[]): Span[] {
 }
 
 /** From the commit of a call until it expires, the call could land, whether or not it was ever sent. */
-function windows(trace: readonly TraceEvent[]): Span[] {
+function windows(trace: readonly Shown[]): Span[] {
   const spans: Span[] = [];
   const unanswered = new Map<string, Span>();
   for (const [from, event] of trace.entries()) {
@@ -106,11 +108,11 @@ function termsOf(fact: Fact, callBound: Duration): [lane: Lane, name: string, ex
 }
 
 /** The first event at or after that time, or the number of events. */
-function firstFrom(trace: readonly TraceEvent[], at: Instant): number {
+function firstFrom(trace: readonly Shown[], at: Instant): number {
   let [low, high] = [0, trace.length];
   while (low < high) {
     const middle = (low + high) >>> 1;
-    if ((trace[middle] as TraceEvent).at < at) low = middle + 1;
+    if ((trace[middle] as Shown).at < at) low = middle + 1;
     else high = middle;
   }
   return low;

@@ -1,6 +1,7 @@
-import { formatDuration } from '../../../src/time.js';
-import type { Disturbance } from '../../scenario/scenario.js';
+import { formatDuration } from '../../../src/core/time.js';
+import type { Disturbance, SubmittedSpec } from '../../world/disturbance-types.js';
 import type { TraceEvent } from '../../world/trace.js';
+import type { Shown } from '../shown.js';
 import { count, objectWords } from './record.js';
 import { exitWords, faultWords, requestWords, resultWords } from './requests.js';
 
@@ -14,8 +15,10 @@ export interface Wording {
 export const SCHEDULER = 'scheduler';
 export const STORE = 'store';
 
-export function eventWords(event: TraceEvent): Wording {
+export function eventWords(event: Shown): Wording {
   switch (event.kind) {
+    case 'interlude':
+      return { who: event.who, what: event.what, result: event.result };
     case 'call': {
       const fate = event.fault ? faultWords(event.fault) : event.lost ? 'lost in the outage' : '';
       const isOnItsWay = event.lost || event.fault?.is === 'request-late';
@@ -59,6 +62,14 @@ function happeningWords({ name, ref, snapshot }: TraceEvent & { kind: 'event' })
   }
 }
 
+const SPEC_WORDS: Readonly<Record<SubmittedSpec, string>> = {
+  same: 'the same spec',
+  changed: 'the changed spec',
+  elsewhere: 'the same spec for another cluster',
+  successor: 'a successor',
+  'changed-successor': 'a successor with another spec',
+};
+
 function lasting(step: { readonly for?: number }): string {
   return step.for === undefined ? '' : ` for ${formatDuration(step.for)}`;
 }
@@ -66,7 +77,12 @@ function lasting(step: { readonly for?: number }): string {
 function disturbanceWords(step: Disturbance): readonly [who: string, what: string] {
   switch (step.kind) {
     case 'fault': {
-      const target = step.commit ? `${step.commit} commit` : `${step.call}${step.part ? ` ${step.part}/3` : ''} call`;
+      const target = step.command
+        ? `${step.command} command`
+        : step.commit
+          ? `${step.commit} commit`
+          : `${step.call}${step.part ? ` ${step.part}/3` : ''} call`;
+      if (step.for !== undefined) return ['network', `takes every ${target}${lasting(step)}: ${faultWords(step)}`];
       const which = (step.times ?? 1) > 1 ? count(step.times ?? 1, target) : target;
       return ['network', `lies in wait for the next ${which}: ${faultWords(step)}`];
     }
@@ -80,20 +96,36 @@ function disturbanceWords(step: Disturbance): readonly [who: string, what: strin
       return ['person', `asks for a ${step.force ? 'forced ' : ''}requeue`];
     case 'resubmit':
       return ['person', 'asks to resubmit'];
+    case 'conclude':
+      return ['person', `states that the job ${step.outcome}`];
     case 'abandon':
       return ['person', 'asks to abandon the submission'];
     case 'submit':
-      return ['person', step.spec === 'successor' ? 'submits a successor' : `submits the ${step.spec ?? 'same'} spec`];
+      return ['person', `submits ${SPEC_WORDS[step.spec ?? 'same']}`];
     case 'emergency-stop':
       return ['person', 'orders an emergency stop'];
     case 'end':
       return [SCHEDULER, `the execution ends: ${step.cause}${step.exitCode ? `, exit code ${step.exitCode}` : ''}`];
     case 'lose-node':
-      return [SCHEDULER, "the job's node is cut off, and its process runs on"];
+      if (step.dead) return [SCHEDULER, 'a node of the job dies, and the process with it'];
+      return [SCHEDULER, `the job's node${step.node ? ` ${step.node}` : ''} is cut off, and its process runs on`];
     case 'restore-node':
-      return [SCHEDULER, 'the lost node comes back'];
+      return [SCHEDULER, `the lost node comes back${step.lingers ? ', and any zombie on it is slow to die' : ''}`];
     case 'power-off-node':
       return [SCHEDULER, "the job's node is powered off"];
+    case 'self-requeue':
+      return [
+        SCHEDULER,
+        step.stalls ? 'the job sets its bit to requeue itself, and stalls' : 'the job requeues itself',
+      ];
+    case 'user-hold':
+      return [SCHEDULER, 'its owner holds the object by hand'];
+    case 'user-release':
+      return [SCHEDULER, 'its owner releases the object by hand'];
+    case 'block':
+      return [SCHEDULER, 'the object can never start'];
+    case 'unblock':
+      return [SCHEDULER, 'the object can start after all'];
     case 'admin-hold':
       return [SCHEDULER, 'an administrator holds the object'];
     case 'admin-release':
@@ -123,6 +155,18 @@ function disturbanceWords(step: Disturbance): readonly [who: string, what: strin
         `supervisor ${step.supervisor ?? 1}`,
         `crashes${step.for === undefined ? '' : ', and is down'}${lasting(step)}`,
       ];
+    case 'turn-to':
+      return ['person', `turns to job ${step.job}`];
+    case 'look':
+      return ['person', `asks for a ${step.with}${step.store === false ? ', with no store' : ''}`];
+    case 'signal':
+      return [SCHEDULER, 'its watch sends a spurious signal'];
+    case 'mishap':
+      return [SCHEDULER, `mishap: ${step.name}`];
+    case 'shut-down':
+      return [`supervisor ${step.supervisor ?? 1}`, 'is told to stop'];
+    case 'wrong-cluster':
+      return [`supervisor ${step.supervisor ?? 1}`, `restarts on the wrong cluster${lasting(step)}`];
     case 'restart':
       return [`supervisor ${step.supervisor ?? 1}`, 'restarts'];
     case 'pause':

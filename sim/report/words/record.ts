@@ -1,7 +1,7 @@
-import { factFor, NOTHING_DUE, type Step } from '../../../src/next/steps.js';
-import { isLive, type SchedulerObject } from '../../../src/objects.js';
-import type { Fact, FactOf } from '../../../src/record/facts.js';
-import { formatClock } from '../../world/trace.js';
+import { factFor, NOTHING_DUE, type Step } from '../../../src/core/next/steps.js';
+import { isLive, type SchedulerObject } from '../../../src/core/objects.js';
+import type { Fact, FactOf } from '../../../src/core/record/facts.js';
+import { formatClock } from '../../world/clock.js';
 
 // Objects, facts and steps in plain words. A fact reads as what its writer does.
 
@@ -21,6 +21,7 @@ export function objectWords(object: SchedulerObject): string {
     object.unproven && 'not proven dead',
     holdInstance !== undefined && `under hold ${holdInstance}`,
     object.adminHold && 'held by an administrator',
+    object.blocked && 'blocked',
     object.requeueBit && 'requeue bit set',
     restarts > 0 && count(restarts, 'restart'),
   ]
@@ -30,10 +31,10 @@ export function objectWords(object: SchedulerObject): string {
 
 const MOST_LISTED = 2;
 
-/** Of many objects, the newest live ones speak for the rest. */
+/** Of many objects, only the newest live ones are named. */
 export function listingWords(objects: readonly SchedulerObject[]): string {
-  const telling = objects.length > MOST_LISTED && objects.some(isLive) ? objects.filter(isLive) : objects;
-  const listed = telling.slice(-MOST_LISTED).map((object) => `object ${object.ref} ${objectWords(object)}`);
+  const named = objects.length > MOST_LISTED && objects.some(isLive) ? objects.filter(isLive) : objects;
+  const listed = named.slice(-MOST_LISTED).map((object) => `object ${object.ref} ${objectWords(object)}`);
   if (objects.length > listed.length) listed.push(`${objects.length - listed.length} more`);
   return listed.join('; ') || 'no object';
 }
@@ -78,6 +79,8 @@ export function factWords(fact: Fact): string {
       return `records that object ${fact.ref} has ${fact.ceased ? '' : 'not '}ceased`;
     case 'resubmit':
       return `records that submission ${fact.submission} is to be resubmitted`;
+    case 'conclude':
+      return `states that the job ${fact.outcome}`;
     case 'abandon':
       return `abandons submission ${fact.submission}`;
     case 'cancel':

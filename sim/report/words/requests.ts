@@ -1,7 +1,7 @@
-import type { PortRequest, Result } from '../../../src/drive/requests.js';
-import type { OperationExit, Order } from '../../../src/operate/operation.js';
-import { formatDuration } from '../../../src/time.js';
-import type { Fault } from '../../scenario/scenario.js';
+import type { OperationExit, Order } from '../../../src/core/operate/operation.js';
+import type { PortRequest, Result } from '../../../src/core/requests.js';
+import { formatDuration } from '../../../src/core/time.js';
+import type { Fault } from '../../world/disturbance-types.js';
 import { count, factWords, listingWords } from './record.js';
 
 const REQUEUE_PARTS = { 1: 'sets the bit on', 2: 'requeues', 3: 'clears the bit on' } as const;
@@ -91,6 +91,10 @@ export function faultWords({ is, by = 0 }: Fault): string {
       return `reply delayed ${formatDuration(by)}`;
     case 'omits':
       return 'leaves ours out';
+    case 'kills':
+      return 'the process is killed in it';
+    case 'stale':
+      return 'answered from a cache';
   }
 }
 

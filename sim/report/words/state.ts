@@ -1,20 +1,21 @@
-import type { Ref } from '../../../src/objects.js';
-import { lookUp } from '../../../src/record/collections.js';
-import type { Job, State } from '../../../src/record/job.js';
-import { summarize } from '../../../src/status/project.js';
-import { formatClock, type Snapshot } from '../../world/trace.js';
+import type { Ref } from '../../../src/core/objects.js';
+import { lookUp } from '../../../src/core/record/collections.js';
+import type { Job, State } from '../../../src/core/record/job.js';
+import { summarize } from '../../../src/core/status/project.js';
+import { formatClock } from '../../world/clock.js';
+import type { Snapshot } from '../../world/trace.js';
 import { objectWords } from './record.js';
 
 export type Field = readonly [label: string, value: string];
 export type Comparison = readonly [label: string, believed: string, truth: string];
 
-/** The fold, less its objects. */
-export function foldWords({ job, owner }: Snapshot): Field[] {
-  const { latest, backendHold, recoveryHold, outcome, requeueIntent, undelivered } = job;
-  const cancel = job.cancelledAt !== undefined && job.state !== 'cancelled' ? ', then cancelled' : '';
+/** The job's state, and the fold, less its objects. */
+export function foldWords(snapshot: Snapshot): Field[] {
+  const { job, owner } = snapshot;
+  const { latest, backendHold, recoveryHold, requeueIntent, undelivered } = job;
   const canonical = latest?.canonical === undefined ? 'no canonical object' : `object ${latest.canonical} is canonical`;
   const fields: (Field | false | undefined)[] = [
-    ['state', `${believedState(job)}${outcome ? ` (${outcome.cause})` : ''}${cancel}${job.settled ? ', settled' : ''}`],
+    ...stateWords(snapshot),
     ['revision', String(job.revision)],
     latest && [`submission ${latest.number}`, latest.abandoned ? 'abandoned' : canonical],
     ...job.unresolved
@@ -35,6 +36,18 @@ export function foldWords({ job, owner }: Snapshot): Field[] {
     owner !== undefined && ['lease', owner],
   ];
   return fields.filter((field): field is Field => Boolean(field));
+}
+
+/** The state is that of Status, which expectations go by. Status asks the scheduler, so it may be ahead of the record. */
+function stateWords({ job, objects }: Snapshot): Field[] {
+  const { state, cause = state } = summarize(job, objects, { now: 0 });
+  const cancel = job.cancelledAt !== undefined && state !== 'cancelled' ? ', then cancelled' : '';
+  const believed = believedState(job);
+  const lag = `${believed}: it has yet to see what the scheduler shows`;
+  return [
+    ['state', `${state}${cause === state ? '' : ` (${cause})`}${cancel}${job.settled ? ', settled' : ''}`],
+    ...(believed === state ? [] : [['by the record alone', lag] as const]),
+  ];
 }
 
 /** The state that Status would give if the scheduler were as the record last saw it. */

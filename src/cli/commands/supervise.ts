@@ -1,14 +1,17 @@
 import { hostname } from 'node:os';
-import { SlurmBackend } from '../../backends/slurm/index.js';
-import { DispatchError } from '../../errors.js';
-import type { JobId } from '../../objects.js';
-import { Service } from '../../supervise/service.js';
-import { type Duration, SECOND } from '../../time.js';
+import { SlurmBackend } from '../../adapters/slurm/index.js';
+import { DispatchError } from '../../core/errors.js';
+import type { JobId } from '../../core/objects.js';
+import { type Duration, SECOND } from '../../core/time.js';
+import { SYSTEM_RUNTIME } from '../../runtime/environment.js';
+import { Service } from '../../runtime/service.js';
+import { interruption, UsageError } from '../../text/program.js';
+import { jobsNamed } from '../job-names.js';
 import { Log } from '../log.js';
 import { notifierFor } from '../notifier.js';
 import { openStore } from '../open-store.js';
-import { interruption, UsageError } from '../program.js';
 import type { CommonFlags } from '../render.js';
+import { noteUnanswered } from '../unanswered.js';
 
 interface SuperviseFlags extends CommonFlags {
   readonly jobs?: readonly JobId[];
@@ -21,12 +24,13 @@ interface SuperviseFlags extends CommonFlags {
 
 export async function supervise(flags: SuperviseFlags): Promise<void> {
   const { untilSettled, poll, lease, ownJobsOnly } = flags;
-  if (poll === 0 || lease === 0) throw new UsageError(`--${poll === 0 ? 'poll' : 'lease'} must be above 0`);
-  const jobs = flags.jobs?.length ? flags.jobs : undefined;
+  if (lease === 0) throw new UsageError('--lease: must be above 0');
+  const named = flags.jobs?.length ? flags.jobs : undefined;
   // A service may well start before the first submit. Any other run has nothing to do in a new store.
-  const store = await openStore(flags.store, { create: !jobs && !untilSettled });
-  const name = `${hostname()}:${process.pid}:${crypto.randomUUID().slice(0, 8)}`;
-  const log = new Log(flags);
+  const store = await openStore(flags.store, { create: !named && !untilSettled });
+  const jobs = named && (await jobsNamed(store, named));
+  const name = `${hostname()}:${process.pid}:${SYSTEM_RUNTIME.uniqueId().slice(0, 8)}`;
+  const log = new Log(flags, SYSTEM_RUNTIME);
   const service = new Service({
     backend: new SlurmBackend({ namespace: store.id, ownJobsOnly, listingInterval: Math.min(SECOND, poll ?? SECOND) }),
     store,
@@ -35,7 +39,10 @@ export async function supervise(flags: SuperviseFlags): Promise<void> {
     lease,
     notifier: notifierFor(log, flags.onEscalation),
     onEvent: (event) => log.event(event),
-    onFailure: (job, request, failure) => log.failure(job, request, failure),
+    onFailure: (job, request, failure) => {
+      log.failure(job, request, failure);
+      return noteUnanswered(store, job, request, failure);
+    },
   });
   const signal = interruption();
   log.write({ event: 'started', detail: `as ${name}, on ${store.path}` });
