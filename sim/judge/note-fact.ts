@@ -124,6 +124,7 @@ export function noteFact(ledger: Ledger, fact: Fact, around: Surroundings, execu
 function observed(ledger: Ledger, { object, findAt }: FactOf<'observe'>, execution: number, header: Header): void {
   const notes = ledger.notesOn(object.ref);
   const before = notes.seen;
+  if (ledger.settled && before?.state === 'ended' && object.state !== 'ended') return;
   if (!notes.sighted(object, findAt) || object.foreign) return;
   resolve(ledger, object);
   notes.noteLoss(before, execution, header.nodeLossWindow);

@@ -53,6 +53,8 @@ export function obstacleToSettling(sight: Sight): Obstacle {
   if (ledger.unresolved.some(({ at }) => findAt < at + header.unresolvedAge))
     return 'an attempt is unresolved, and younger than the unresolved age';
   if (ledger.cancelled && ledger.swept !== 'for-good') return 'a sweep is still to come';
+  if (ledger.notes.some(({ ref, isLastSeenLive }) => isLastSeenLive && listed(objects, ref)))
+    return 'the end that the Find showed has not been recorded';
   const isUnaccountedFor = (notes: ObjectNotes) => !obstacleToVerifying(sight, notes);
   return ledger.notes.some(isUnaccountedFor) ? 'a missing object has not been recorded as gone' : undefined;
 }

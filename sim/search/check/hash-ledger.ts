@@ -202,6 +202,8 @@ function hashNotes(notes: ObjectNotes, ledger: Ledger, job: Job, executions: num
   }
   if (ledger.settled) {
     if (notes.chosen && seen && notes.isLastSeenLive) hash.places(seen.nodes);
+    // A late sighting can still be recorded.
+    hash.due(seenAt);
     return;
   }
   const isTheFolds = seen === lookUp(job.objects, notes.ref)?.seen;

@@ -2,6 +2,7 @@ import { isOursAndLive, shown } from '../objects.js';
 import { rowsOf } from '../record/collections.js';
 import { isTerminal, requeuesHaveExpired } from '../record/job.js';
 import type { RecordedObject } from '../record/recorded-object.js';
+import { isLastSeenLive } from '../record/unproven.js';
 import { verdictOf } from './plan.js';
 import { isSwept } from './stop.js';
 import { everyAttemptWasRefused, openSubmission } from './submit.js';
@@ -46,6 +47,11 @@ export function isQuiet(turn: Turn): boolean {
     !objects.some(isOursAndLive) &&
     job.unresolved.every(({ at }) => at + job.header.unresolvedAge <= findAt) &&
     (job.cancelledAt === undefined || isSwept(job)) &&
-    !rowsOf(job.objects).some((recorded) => isUnaccountedFor(turn, recorded))
+    !rowsOf(job.objects).some((recorded) => isUnaccountedFor(turn, recorded) || isEndUnrecorded(turn, recorded))
   );
+}
+
+/** A clock that lags the last sighting has yet to record the end, and no Find comes after the job has settled. */
+function isEndUnrecorded({ objects }: Turn, recorded: RecordedObject): boolean {
+  return isLastSeenLive(recorded) && shown(objects, recorded.key) !== undefined;
 }

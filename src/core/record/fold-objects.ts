@@ -14,7 +14,10 @@ export function isOlderThanRecord(recorded: RecordedObject | undefined, findAt: 
 }
 
 export function foldObserve(job: Draft<Job>, { object, findAt }: FactOf<'observe'>): void {
-  if (isOlderThanRecord(lookUp(job.objects, object.ref), findAt)) return;
+  const known = lookUp(job.objects, object.ref);
+  if (isOlderThanRecord(known, findAt)) return;
+  // Nothing comes to life once a job has settled, so this is old whatever its clock says, and no Find would correct it.
+  if (job.settled && known?.seen?.state === 'ended' && isLive(object)) return;
   const recorded = draftObject(job, object.ref);
   const before = recorded.seen;
   recorded.seen = object;
