@@ -1,6 +1,6 @@
 import { ask, type Turn } from '../../../src/core/next/turn.js';
-import { isOnLostNode } from '../../../src/core/objects.js';
-import { lookUp } from '../../../src/core/record/collections.js';
+import { isOnLostNode, type SchedulerObject } from '../../../src/core/objects.js';
+import { lookUp, rowsOf, withRow } from '../../../src/core/record/collections.js';
 import { type CallKind, fenceDue, hasCome } from '../../../src/core/record/job.js';
 import type { Submission } from '../../../src/core/record/submission.js';
 import { blindNext, blindRule, type Mutant, stepsOf, withRules } from './mutant.js';
@@ -21,6 +21,8 @@ const withoutOlderHolds = ({ job, objects }: Turn) => ({
     object.holdInstance === job.backendHold?.instance ? object : { ...object, holdInstance: undefined },
   ),
 });
+const endedIfStopping = (object: SchedulerObject): SchedulerObject =>
+  object.state === 'stopping' ? { ...object, state: 'ended' } : object;
 const never = () => {};
 
 const OF_SUBMISSIONS: Record<string, Mutant> = {
@@ -172,8 +174,14 @@ const OF_THE_END: Record<string, Mutant> = {
   'settle-ignores-unresolved': blindRule('settle', 'settles while a start could land', () => ({
     job: { unresolved: [] },
   })),
-  'settle-ignores-live': blindRule('settle', 'settles while an object is still stopping', ({ objects }) => ({
-    objects: objects.map((object) => (object.state === 'stopping' ? { ...object, state: 'ended' } : object)),
+  'settle-ignores-live': blindRule('settle', 'settles while an object is still stopping', ({ job, objects }) => ({
+    objects: objects.map(endedIfStopping),
+    job: {
+      objects: rowsOf(job.objects).reduce(
+        (table, row) => withRow(table, { ...row, seen: row.seen && endedIfStopping(row.seen) }),
+        job.objects,
+      ),
+    },
   })),
   'sweep-once': blindRule('stopJob', 'does not sweep again when the requeue calls have expired', noRequeues),
   'verify-while-present': blindRule('verifiedStopped', 'records an object as gone while the Find shows it', () => ({

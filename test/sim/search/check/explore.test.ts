@@ -16,10 +16,10 @@ const search = (options) => explore({ workers: 0, ...options });
 const disturbancesIn = ({ steps }) => steps.filter(({ kind }) => kind !== 'wait' && kind !== 'until');
 
 test('every run with at most two disturbances is clean, with two supervisors, in every configuration', async () => {
-  const { complete, failure, levels, coverage } = await explore({ disturbances: 2, supervisors: 2 });
+  const { complete, failure, levels, coverage } = await search({ disturbances: 2, supervisors: 2 });
   expect({ complete, failure }).toEqual({ complete: true, failure: undefined });
   // A change to these counts is a change to what is covered, or to the core: account for it before you accept it.
-  expect(levels).toEqual([209, 23913, 643079]);
+  expect(levels).toEqual([209, 23945, 643282]);
   expect(coverage.configurations).toHaveLength(5);
 });
 
