@@ -93,6 +93,16 @@ describe('StepSettle', () => {
     expect(running(holdOn('failed')).asks('settle', [ended('failed')])).toEqual([]);
     expect(running().cancel().asks('settle', [object()])).toEqual([]);
   });
+  test('waits, and wakes, until a clock that lags the last sighting can record the end', () => {
+    const lagging = opened().at(20_000).pass(object()).cancel().commit({ kind: 'stop-job' }).at(5000);
+    expect(lagging.steps([ended('killed')])).toEqual([{ kind: 'wait', wake: 20_000 }]);
+    expect(lagging.at(20_000).kinds([ended('killed')])).toEqual(['observe', 'settle', 'wait']);
+  });
+  test('after it, a late sighting does not bring an ended object back to life', () => {
+    const settled = running().pass(ended('completed'));
+    settled.commit({ kind: 'observe', object: object(), findAt: 20_000 });
+    expect(settled.status().submissions[0].last).toEqual(ended('completed'));
+  });
   test('the supervisor commits a settled fact, and sets the settled labels', async () => {
     const rig = await supervised();
     expect(await rig.sees(ended('completed'))).toEqual(['observe', 'outcome', 'settled']);
