@@ -55,9 +55,17 @@ export class Hasher {
 
   /** The hash so far as 16 hexadecimal digits. Feeding may go on afterwards. */
   digest(): string {
-    const finished = Object.assign(new Hasher(), this);
-    finished.finish();
-    return [finished.high, finished.low].map((half) => (half >>> 0).toString(16).padStart(8, '0')).join('');
+    return this.value().toString(16).padStart(16, '0');
+  }
+
+  /** The same as a number. */
+  value(): bigint {
+    const { high, low } = this;
+    this.finish();
+    const value = (BigInt(this.high >>> 0) << 32n) | BigInt(this.low >>> 0);
+    this.high = high;
+    this.low = low;
+    return value;
   }
 }
 

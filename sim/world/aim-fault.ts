@@ -19,14 +19,8 @@ export function mostLateness({ now, settings, mostSkew }: World, request: PortRe
   return deadline === undefined ? undefined : deadline + settings.callBound - mostSkew - settings.latency - now - 1;
 }
 
-export function faultOn(request: PortRequest, is: FaultKind, by?: Duration, times?: number): Fault {
-  if (request.kind === 'commit') return { kind: 'fault', commit: request.fact.kind, is, by, times };
-  return {
-    kind: 'fault',
-    call: request.kind,
-    part: request.kind === 'requeue' ? request.part : undefined,
-    is,
-    by,
-    times,
-  };
+export function faultOn(request: PortRequest, is: FaultKind, by?: Duration, times?: number, lasts?: Duration): Fault {
+  if (request.kind === 'commit') return { kind: 'fault', commit: request.fact.kind, is, by, times, for: lasts };
+  const part = request.kind === 'requeue' ? request.part : undefined;
+  return { kind: 'fault', call: request.kind, part, is, by, times, for: lasts };
 }

@@ -1,5 +1,5 @@
 import type { Order } from '../../src/core/operate/operation.js';
-import type { Header } from '../../src/core/record/header.js';
+import { draftHeader, type Header } from '../../src/core/record/header.js';
 import { DEFAULT_HOLD } from '../../src/core/time.js';
 import type { Actor } from './actor.js';
 import { ENDINGS } from './causes.js';
@@ -72,10 +72,11 @@ function onSupervisor<Step extends SupervisorStep>(
 }
 
 function headerOf({ store, now }: World, spec: SubmittedSpec = 'same'): Header {
-  const header = { ...store.job.header, submittedAt: now };
-  if (spec === 'elsewhere') return { ...header, cluster: 'elsewhere' };
-  const named = spec === 'changed' || spec === 'changed-successor' ? { ...header, name: 'changed' } : header;
-  return spec === 'same' || spec === 'changed' ? named : { ...named, id: 'successor', supersedes: header.id };
+  const header = draftHeader(store.job.header);
+  header.submittedAt = now;
+  if (spec === 'elsewhere') header.cluster = 'elsewhere';
+  if (spec === 'changed' || spec === 'changed-successor') header.name = 'changed';
+  return spec.endsWith('successor') ? Object.assign(header, { id: 'successor', supersedes: header.id }) : header;
 }
 
 const NOT_RUNNING = 'no execution is running';

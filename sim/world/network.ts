@@ -175,10 +175,15 @@ export function isInOutage({ now, storeOutageUntil, schedulerOutageUntil }: Worl
 export function takeFault(world: World, request: PortRequest | string): Fault | undefined {
   const { armed, now } = world;
   const taker = armed.find((each) => takes(each, request, now));
-  const isSpent = ({ left, until = now }: ArmedFault) => left === 0 && until <= now;
-  if (!taker?.left && !armed.some(isSpent)) return taker?.fault;
-  world.armed = armed
-    .map((each) => (each === taker ? { ...each, left: Math.max(0, each.left - 1) } : each))
-    .filter((each) => !isSpent(each));
+  if (!taker?.left && !armed.some((each) => isSpent(each, now))) return taker?.fault;
+  world.armed = armed.map((each) => (each === taker ? usedOnce(each) : each)).filter((each) => !isSpent(each, now));
   return taker?.fault;
+}
+
+function usedOnce({ fault, left, until }: ArmedFault): ArmedFault {
+  return { fault, left: Math.max(0, left - 1), until };
+}
+
+function isSpent({ left, until }: ArmedFault, now: Instant): boolean {
+  return left === 0 && (until ?? now) <= now;
 }

@@ -20,7 +20,12 @@ export function restoreNode(scheduler: Scheduler, placement: Placement, lingers:
   if (lingers) {
     scheduler.zombies = zombies.map((zombie) =>
       zombie.node === placement.node
-        ? { ...zombie, completesAt: Math.min(zombie.completesAt, now + settings.killWait), isDying: true }
+        ? {
+            ref: zombie.ref,
+            node: zombie.node,
+            completesAt: Math.min(zombie.completesAt, now + settings.killWait),
+            isDying: true,
+          }
         : zombie,
     );
   }

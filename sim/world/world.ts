@@ -126,6 +126,12 @@ export abstract class World implements Mark {
       : undefined;
   }
 
+  /** The number of the supervisor of that name, or of the first if there is none. */
+  numberOf(name: string | undefined): number {
+    const { actors, settings } = this;
+    return Math.max(1, actors.findIndex((actor) => actor.name === name) - (actors.length - settings.supervisors) + 1);
+  }
+
   /** Finds the next event, and returns its time. */
   select(): Instant {
     let at = this.scheduler.due;

@@ -67,7 +67,8 @@ export class BatchPlayer {
   }
 
   play({ first, runs }: Batch): Tally {
-    let tally = this.playUnguarded({ first, runs: 0 });
+    if (runs === 0) return this.playUnguarded({ first, runs });
+    let tally: Tally = NOTHING_YET;
     while (tally.runs < runs && !endsCampaign(tally, this.assignment.keepGoing)) {
       const seed = first + tally.runs;
       const piece = Math.min(runs - tally.runs, this.pieceRuns, restOfRound(seed));
@@ -140,7 +141,7 @@ export class BatchPlayer {
       const { run, origin } = this.steering?.play(seed, options) ?? { run: runSeed(seed, harness, options) };
       events += (run.world.stack?.events ?? run.events) - (origin?.events ?? 0);
       simulatedMs += run.simulatedMs - (origin?.world.now ?? 0);
-      digest += BigInt(`0x${run.digest}`);
+      digest += run.world.digest?.hasher.value() ?? 0n;
       if (outcomes) countOutcome(outcomes, run, seed);
       firstSeeds.note(seed);
       for (const { claim, longest } of from?.within ? run.worstCases : [])
@@ -161,7 +162,7 @@ export class BatchPlayer {
     return {
       ...{ runs, events, simulatedMs, digest: digestOf(digest), probes: harness.probes, repeated },
       ...{ violations: Object.fromEntries(violations), failures: firstFew(findings), outcomes },
-      ...{ probeSeeds: firstSeeds.byProbe, made: [...(sieve?.made ?? [])], slowest },
+      ...{ probeSeeds: firstSeeds.byProbe, made: [...(sieve?.made ?? [])].sort(), slowest },
     };
   }
 

@@ -39,7 +39,7 @@ export interface SeedRunnerOptions {
 }
 
 /** Long enough that a turn of the event loop between batches costs nothing, short enough that a campaign stops at once. */
-const BATCH_MS = 30;
+const BATCH_MS = 60;
 const FIRST_BATCH_RUNS = 4;
 /** About what a thread takes to start. With less than this left to do, none is started. */
 const WORKER_START_MS = 400;
@@ -177,7 +177,7 @@ export class SeedRunner {
   }
 
   private isWorthWorkers(): boolean {
-    const { seeds, workersAfter = 2 * BATCH_MS } = this.options;
+    const { seeds, workersAfter = BATCH_MS } = this.options;
     const workLeft = ((seeds.runs - this.handedOut) / this.batchRuns) * BATCH_MS;
     return performance.now() - this.started > workersAfter && Math.min(workLeft, this.timeLeft()) > WORKER_START_MS;
   }

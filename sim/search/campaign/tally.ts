@@ -90,6 +90,7 @@ export const NOTHING_YET: Tally<never> = {
 };
 
 export function addTallies<Failure extends Finding>(earlier: Tally<Failure>, later: Tally<Failure>): Tally<Failure> {
+  if (earlier === NOTHING_YET) return later;
   return {
     runs: earlier.runs + later.runs,
     events: earlier.events + later.events,

@@ -176,7 +176,7 @@ export const MOVES: readonly Move[] = [
     // Just long enough for another to take the lease from whoever has it.
     draw: (_, world) => ({
       kind: 'pause',
-      supervisor: leaseHolder(world),
+      supervisor: world.numberOf(world.ledger.lease.holder),
       for: leaseDuration(world.settings) + 2 * world.settings.poll,
     }),
   },
@@ -240,15 +240,6 @@ function drawEnd(dice: Dice, { store, settings }: MachineWorld): Disturbance {
   // A script that is told to stop may exit with any code.
   const hasCode = cause === 'failed' || (cause !== 'completed' && dice.chance(0.3));
   return { kind: 'end', cause, exitCode: hasCode ? dice.between(cause === 'failed' ? 1 : 0, 3) : undefined };
-}
-
-function leaseHolder({ actors, ledger }: MachineWorld): number {
-  return (
-    Math.max(
-      0,
-      actors.findIndex(({ name }) => name === ledger.lease.holder),
-    ) + 1
-  );
 }
 
 /** Mostly the one that is at work. */

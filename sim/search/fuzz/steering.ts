@@ -84,7 +84,7 @@ export class Steering implements Watcher, CellVisitor {
     this.changes = -1;
     const run = origin
       ? playBranch(seed, copyOf(origin.world), watcher, options.sieve)
-      : runSeed(seed, this.harness, { ...options, watcher });
+      : runSeed(seed, this.harness, { watcher, ...options });
     if (watcher && run.ok) this.origins.push(this.choose(seed + 1));
     else if (watcher) this.end();
     return { run, origin };

@@ -2,7 +2,6 @@ import { deadlineOf, type PortRequest } from '../../../src/core/requests.js';
 import { type Duration, HOUR, MINUTE, SECOND } from '../../../src/core/time.js';
 import { REPLY_TIMEOUT } from '../../../src/runtime/timing.js';
 import type { MachineWorld } from '../../drivers/machines/machine-world.js';
-import type { Actor } from '../../world/actor.js';
 import { faultOn, mostLateness } from '../../world/aim-fault.js';
 import type { Disturbance, Fault, FaultKind } from '../../world/disturbance-types.js';
 import type { Dice } from './dice.js';
@@ -32,16 +31,15 @@ export function faultPriorityOf(request: PortRequest): number {
 }
 
 /** For the supervisor that is about to send a request: the reply waits while the others move on. */
-export function drawPauseOfSender(dice: Dice, { nextActor, actors, settings }: MachineWorld): Disturbance {
-  const supervisor = actors.indexOf(nextActor as Actor) - (actors.length - settings.supervisors) + 1;
-  return { kind: 'pause', supervisor, for: dice.span(30 * SECOND, 2 * HOUR) };
+export function drawPauseOfSender(dice: Dice, world: MachineWorld): Disturbance {
+  return { kind: 'pause', supervisor: world.numberOf(world.nextActor?.name), for: dice.span(30 * SECOND, 2 * HOUR) };
 }
 
 export function drawFault(dice: Dice, world: MachineWorld, request: PortRequest): Fault {
   const is = request.kind === 'start' && dice.chance(0.12) ? 'busy' : dice.pick(FAULTS);
   if (is !== 'request-late' && dice.chance(0.12)) {
     const by = is === 'reply-late' ? dice.between(SECOND, REPLY_TIMEOUT) : undefined;
-    return { ...faultOn(request, is, by), for: dice.span(20 * SECOND, 40 * MINUTE) };
+    return faultOn(request, is, by, undefined, dice.span(20 * SECOND, 40 * MINUTE));
   }
   const times = dice.chance(is === 'busy' ? 0.7 : 0.2) ? dice.between(2, is === 'busy' ? 8 : 4) : undefined;
   if (is === 'reply-late') return faultOn(request, is, dice.between(SECOND, REPLY_TIMEOUT + 2 * SECOND), times);

@@ -12,25 +12,26 @@ export function escalate(turn: Turn): void {
   const { job, now } = turn;
   const { backendHold, recoveryHold, header } = job;
   if (hasCome(unresolvedDue(job), now)) {
-    const words = job.latest?.refusal ? ` (${job.latest.refusal})` : '';
-    const detail = `no object after ${formatDuration(header.unresolvedAge)}${words}; wait for one, or abandon the submission`;
-    raise(turn, 'unresolved-submission', latestSubject(job), detail);
+    raise(turn, 'unresolved-submission', latestSubject(job), () => {
+      const words = job.latest?.refusal ? ` (${job.latest.refusal})` : '';
+      return `no object after ${formatDuration(header.unresolvedAge)}${words}; wait for one, or abandon the submission`;
+    });
   }
   for (const { instance, reason } of job.refusedHolds) {
-    raise(turn, 'hold-refused', `hold ${instance}`, `the job is not held: ${reason}`);
+    raise(turn, 'hold-refused', `hold ${instance}`, () => `the job is not held: ${reason}`);
   }
   if (recoveryHold) {
     const kind = recoveryHold.rule === undefined ? 'lost' : 'recovery-hold';
     const nth = job.latest?.recoveryHolds;
     const subject = nth === 1 ? latestSubject(job) : `${latestSubject(job)}, recovery hold ${nth}`;
-    raise(turn, kind, subject, `${recoveryHold.reason}; ${wayOutOfHold(job)}`);
+    raise(turn, kind, subject, () => `${recoveryHold.reason}; ${wayOutOfHold(job)}`);
     if (recoveryHold.until <= now) raiseOverdue(turn, subject, recoveryHold);
   }
   if (backendHold && backendHold.until <= now) raiseOverdue(turn, `hold ${backendHold.instance}`, backendHold);
   for (const object of turn.objects) escalateObject(turn, object);
   escalateBlocked(turn);
   if (hasCome(cleanupDue(job), now) && !settlesUnaided(turn)) {
-    raise(turn, 'cleanup-overdue', 'job', `not settled ${formatDuration(header.cleanupDeadline)} after it ended`);
+    raise(turn, 'cleanup-overdue', 'job', () => `not settled ${formatDuration(header.cleanupDeadline)} after it ended`);
   }
 }
 
@@ -43,15 +44,20 @@ export function unresolvedDue(job: Job): Instant | undefined {
 function escalateObject(turn: Turn, object: SchedulerObject): void {
   const { job } = turn;
   if (object.foreign) {
-    raise(turn, 'foreign-object', `object ${object.ref}`, "it has the job's name and is not ours; it is left alone");
+    raise(
+      turn,
+      'foreign-object',
+      `object ${object.ref}`,
+      () => "it has the job's name and is not ours; it is left alone",
+    );
     return;
   }
   if (object.adminHold && isLive(object) && !isTerminal(job) && !isRetired(job, object.ref)) {
-    raise(turn, 'admin-hold', `object ${object.ref}`, 'an administrator holds it, and only one can release it');
+    raise(turn, 'admin-hold', `object ${object.ref}`, () => 'an administrator holds it, and only one can release it');
   }
   const restart = lookUp(job.objects, object.ref)?.unexpectedRestart;
   if (restart !== undefined) {
-    raise(turn, 'unexpected-restart', `object ${object.ref} restart ${restart}`, 'no requeue call explains it');
+    raise(turn, 'unexpected-restart', `object ${object.ref} restart ${restart}`, () => 'no requeue call explains it');
   }
 }
 
@@ -59,16 +65,21 @@ function escalateObject(turn: Turn, object: SchedulerObject): void {
 function escalateBlocked(turn: Turn): void {
   const object = liveCanonical(turn);
   if (!object) return;
-  const { ref, restarts, reason } = object;
-  const subject = `object ${ref}${restarts > 0 ? ` restart ${restarts}` : ''}`;
-  const words = reason ? `: ${reason}` : '';
   if (object.blocked) {
-    raise(turn, 'blocked', subject, `the scheduler will not start it as it is${words}`);
+    raise(turn, 'blocked', executionOf(object), () => withReason('the scheduler will not start it as it is', object));
   } else if (isHeldByHand(turn.job, object)) {
-    raise(turn, 'blocked', `hold on ${subject}`, HELD_BY_HAND);
+    raise(turn, 'blocked', `hold on ${executionOf(object)}`, () => HELD_BY_HAND);
   } else if (object.state === 'gated' && !object.adminHold && turn.job.latest?.openAgainAt !== undefined) {
-    raise(turn, 'blocked', `gate of ${subject}`, `its gate does not open${words}`);
+    raise(turn, 'blocked', `gate of ${executionOf(object)}`, () => withReason('its gate does not open', object));
   }
+}
+
+function executionOf({ ref, restarts }: SchedulerObject): string {
+  return `object ${ref}${restarts > 0 ? ` restart ${restarts}` : ''}`;
+}
+
+function withReason(words: string, { reason }: SchedulerObject): string {
+  return reason ? `${words}: ${reason}` : words;
 }
 
 /** A sweep asked for in this turn may yet fail, every time. */
@@ -81,10 +92,16 @@ function latestSubject(job: Job): string {
 }
 
 function raiseOverdue(turn: Turn, subject: string, { kind, by, since, until }: Hold): void {
-  raise(turn, 'hold-overdue', subject, `the ${kind} hold by ${by} has outlasted its ${formatDuration(until - since)}`);
+  raise(
+    turn,
+    'hold-overdue',
+    subject,
+    () => `the ${kind} hold by ${by} has outlasted its ${formatDuration(until - since)}`,
+  );
 }
 
-function raise(turn: Turn, kind: EscalationKind, subject: string, detail: string): void {
+/** Every pass comes here for as long as the concern lasts, so the detail is worded only the first time. */
+function raise(turn: Turn, kind: EscalationKind, subject: string, detail: () => string): void {
   if (lookUp(turn.job.escalations, escalationKey({ kind, subject }))) return;
-  ask(turn, { kind: 'escalate', escalation: kind, subject, detail });
+  ask(turn, { kind: 'escalate', escalation: kind, subject, detail: detail() });
 }

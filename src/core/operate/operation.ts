@@ -42,7 +42,7 @@ export interface Operation {
 const MOST_FAILURES = 3;
 const STOP_JOB = { kind: 'stop-job' } as const;
 
-export function beginOperation(id: JobId, order: Order, author: Author): Operation {
+export function beginOperation(id: JobId, order: Order, author: Author, failures = 0): Operation {
   return {
     id,
     order,
@@ -51,7 +51,7 @@ export function beginOperation(id: JobId, order: Order, author: Author): Operati
     job: undefined,
     sentAt: 0,
     refusal: undefined,
-    failures: 0,
+    failures,
   };
 }
 
@@ -87,7 +87,7 @@ export function resumeOperation(operation: Operation, result: Result, now: Insta
     default: {
       // The commit may have been written. Beginning again finds out, from the operation's id in the record.
       const failures = operation.failures + 1;
-      if (failures < MOST_FAILURES) return { ...beginOperation(id, order, operation.author), failures };
+      if (failures < MOST_FAILURES) return beginOperation(id, order, operation.author, failures);
       return exit(operation, { kind: 'unavailable', reason: reasonOf(result) });
     }
   }
@@ -132,7 +132,7 @@ function refuseSuccessor(operation: Operation, old: Job, ref: Ref): Operation {
   const refusal =
     `object ${ref} of job ${old.header.id} may still write the shared checkpoint${places.length > 0 ? ` from ${places.join(', ')}` : ''}: ` +
     'the backend does not confirm that it is dead. Try again once its node is back, or, if you know that the process is dead, leave out supersedes';
-  return { ...send(operation, { kind: 'read', job: operation.id }, undefined, 0), refusal };
+  return send(operation, { kind: 'read', job: operation.id }, undefined, 0, refusal);
 }
 
 function afterStop({ job, sentAt }: Operation, result: Result): OperationExit {
@@ -155,6 +155,7 @@ function send(
   request: Operation['request'],
   job: Job | undefined,
   sentAt: Instant,
+  refusal?: string,
 ): Operation {
-  return { id, order, author, request, job, sentAt, refusal: undefined, failures };
+  return { id, order, author, request, job, sentAt, refusal, failures };
 }

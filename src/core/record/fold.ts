@@ -75,7 +75,7 @@ function apply(job: Draft<Job>, fact: Fact): void {
       foldEscalate(job, fact.escalation);
       break;
     case 'delivered':
-      foldDelivered(job, escalationKey(fact.escalation));
+      foldDelivered(job, fact.escalation);
       break;
     case 'settled':
       job.settled = true;
@@ -130,6 +130,6 @@ function foldEscalate(job: Draft<Job>, escalation: Escalation): void {
   if (escalation.kind === 'hold-refused') job.refusedHolds = job.refusedHolds.slice(1);
 }
 
-function foldDelivered(job: Draft<Job>, key: string): void {
-  job.undelivered = chainOf(itemsOf(job.undelivered).filter((escalation) => escalationKey(escalation) !== key));
+function foldDelivered(job: Draft<Job>, { kind, subject }: Escalation): void {
+  job.undelivered = chainOf(itemsOf(job.undelivered).filter((each) => each.kind !== kind || each.subject !== subject));
 }

@@ -76,7 +76,7 @@ export function headerFor(
     );
   }
   if (spec.supersedes === spec.id) invalid(`job ${spec.id} cannot supersede itself; give the new job another id`);
-  const fixed: Omit<Draft<Header>, SettingName> = {
+  const fixed: Omit<Header, SettingName> = {
     id: spec.id,
     name: spec.name ?? '',
     work: spec.work ?? null,
@@ -85,15 +85,14 @@ export function headerFor(
     callBound: whole("the backend's callBound", backend.callBound),
     submittedAt: now,
   };
-  if (backend.cluster !== undefined) fixed.cluster = backend.cluster;
-  // Stored one by one: a spread is slow, and every simulated run makes a header.
-  const header = fixed as Header;
+  const header = draftHeader(fixed as Header);
   for (const name of SETTING_NAMES) {
     const given = spec[name] ?? (name === 'checkpoint' ? backend.defaultCheckpoint : undefined);
     const setting = JOB_SETTINGS[name];
     (header as Record<SettingName, unknown>)[name] =
       given === undefined ? setting.default : checkedSetting(name, setting, given);
   }
+  if (backend.cluster !== undefined) header.cluster = backend.cluster;
   const latestLanding = CALL_DEADLINE + header.callBound;
   if (header.unresolvedAge < latestLanding) {
     invalid(
@@ -102,6 +101,11 @@ export function headerFor(
     );
   }
   return header;
+}
+
+/** A spread would give each copy a hidden class of its own, which slows every later read of any header. */
+export function draftHeader(header: Header): Draft<Header> {
+  return Object.assign({}, header);
 }
 
 function checkedSetting(name: string, setting: Setting, value: unknown): unknown {
