@@ -6,7 +6,7 @@ import type { Known } from '../../core/ports.js';
 export class Gates {
   /** Why the latest open of each object failed. */
   private readonly shut = new Map<Ref, string>();
-  /** Those that Slurm has released, and that have not been seen to leave the gate. */
+  /** Those that Slurm has released, and that the record has yet to show past the gate. */
   private readonly opened = new Set<Ref>();
 
   async open(ref: Ref, release: Promise<void>): Promise<void> {
@@ -23,11 +23,12 @@ export class Gates {
   explain(object: SchedulerObject, known: Known | undefined): SchedulerObject {
     const { ref, state, adminHold, blocked } = object;
     if (state !== 'gated') this.shut.delete(ref);
-    if (state !== 'gated' || adminHold || blocked) this.opened.delete(ref);
+    if (state === 'ended') this.opened.delete(ref);
+    // What a status sees is never recorded, and what a supervisor sees may not be, so only the record ends the note.
     if (this.opened.has(ref) && known?.purpose === 'act') {
       const seen = known.objects.find((each) => each.ref === ref)?.seen;
-      if (seen?.state === 'gated') return { ...object, state: 'queued' };
-      this.opened.delete(ref);
+      if (seen?.state !== 'gated' || adminHold || blocked) this.opened.delete(ref);
+      else if (state === 'gated') return { ...object, state: 'queued' };
     }
     const reason = object.reason ?? this.shut.get(ref);
     return reason === object.reason ? object : { ...object, reason };
