@@ -15,6 +15,7 @@ import { SETTLED_LABEL } from '../../../src/core/supervise/agenda.js';
 import { Operator, Stopper } from '../../../src/runtime/operator.js';
 import { Supervisor } from '../../../src/runtime/supervisor.js';
 import type { InvariantName } from '../../judge/invariants/index.js';
+import { crowdedStore } from './crowded-store.js';
 import type { Member } from './member.js';
 import { unrefused } from './refusals.js';
 import type { StackWorld } from './stack-world.js';
@@ -130,6 +131,7 @@ const slips: Trial = async ({ deployment, id }, { store, backend }) => {
 
 const TRIALS: Readonly<Record<string, readonly [Trial, InvariantName]>> = {
   'damaged-store': [damagedStore, 'store-true'],
+  'crowded-store': [crowdedStore, 'store-true'],
   slips: [slips, 'reports-true'],
 };
 export const TRIAL_NAMES = Object.keys(TRIALS);
@@ -138,7 +140,7 @@ export const TRIAL_NAMES = Object.keys(TRIALS);
 export function tryOut(name: string, world: StackWorld): string | undefined {
   const { deployment } = world;
   const [trial, invariant] = TRIALS[name] as [Trial, InvariantName];
-  if (trial === damagedStore && !deployment.disk.isInUse) return 'the store is not the default one';
+  if (invariant === 'store-true' && !deployment.disk.isInUse) return 'the store is not the default one';
   const outcome = deployment.instantly((ports) => trial(world, ports));
   const problem = 'error' in outcome ? messageOf(outcome.error) : outcome.value;
   if (problem) deployment.later(() => deployment.fail(world, invariant, `In the mishap ${name}, ${problem}.`));
