@@ -46,6 +46,8 @@ export function stackMovesOf({ commands = [], mishaps = {} }: Stack): StackMove[
     ),
     drawDiskFault,
     drawDiskFault,
+    drawAbandonedCall,
+    drawAbandonedCall,
     drawLook,
     drawLook,
     drawDisplacement,
@@ -85,6 +87,12 @@ function drawDiskFault(dice: Dice): Disturbance {
   const by = is === 'request-late' ? dice.span(100, 12 * SECOND) : undefined;
   const statement = is === 'refused' || is === 'kills' ? dice.between(0, 6) : undefined;
   return { kind: 'fault', command: 'sqlite', is, by, statement, times: dice.maybe([2, 3, 5]), optional: true };
+}
+
+/** A machine forgets a call that has timed out, but async code goes on with it, in the middle of a later pass. */
+function drawAbandonedCall(dice: Dice, { poll }: WorldSettings): Disturbance {
+  const [call, is] = [dice.pick(['read', 'read', 'find'] as const), dice.pick(['request-late', 'reply-late'] as const)];
+  return { kind: 'fault', call, is, by: REPLY_TIMEOUT + dice.between(poll, 2 * poll), optional: true };
 }
 
 /** The owner is paused until another has its lease. Only a process that lives on can be displaced again. */
