@@ -22,7 +22,7 @@ import { noteFact } from './note-fact.js';
 import { SetupError } from './own-hooks.js';
 import { holdsAtAnyRevision, NO_WAKE } from './rules.js';
 import { groundAfter } from './submitting.js';
-import { excusesWaiting, waitingStepOf } from './waiting-step.js';
+import { excusesWaiting, isGateBeingTried, waitingStepOf } from './waiting-step.js';
 import type { Watch, Watched } from './watch.js';
 
 const NONE: readonly never[] = [];
@@ -92,6 +92,8 @@ export abstract class JudgedWorld extends World implements Watched {
     if (!result) return;
     if (sender?.isPerson) sender.ground = groundAfter(this, sender, request, result);
     if (code === COMMIT && result.kind === 'done') this.onWritten(flight as FlightOf<'commit'>, sender);
+    if (code === COMMIT && result.kind === 'conflict' && isGateBeingTried(this.ledger))
+      this.ledger.waitingStep = undefined;
     this.judge.watches.lands[code]?.(this, flight, result);
     if (code !== COMMIT && code !== READ && code !== FIND) this.ledger.landed(request, result, this.now);
   }

@@ -1,5 +1,7 @@
 import type { Step, StepKind } from '../../src/core/next/steps.js';
 import type { FactKind } from '../../src/core/record/facts.js';
+import type { Ledger } from './ledger.js';
+import { MOST_SILENT_OPENINGS } from './rules.js';
 
 /** A decision that stands behind calls in its pass, and has been asked for in so many passes that got nowhere. */
 export interface WaitingStep {
@@ -52,6 +54,11 @@ export function waitingStepOf(
 export function isStepForward({ kind }: WaitingStep, written: FactKind): boolean {
   if (written === 'opening') return kind === 'open';
   return written !== 'hold-call' || kind === 'place-hold' || kind === 'release-hold';
+}
+
+/** Supervisors with no lease may then conflict at each try, but the tries soon run out. */
+export function isGateBeingTried({ latest: { openings } }: Readonly<Ledger>): boolean {
+  return openings > 0 && openings < MOST_SILENT_OPENINGS;
 }
 
 /** The step whose call each of these facts precedes. */
