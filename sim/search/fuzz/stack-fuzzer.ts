@@ -7,7 +7,7 @@ import type { Dice } from './dice.js';
 import { Fuzzer } from './fuzzer.js';
 import type { Sieve } from './narrowing.js';
 import type { StackMove } from './stack-moves.js';
-import { stackMovesOf } from './stack-moves.js';
+import { drawFollowUpFault, stackMovesOf } from './stack-moves.js';
 import type { Scene } from './stack-plots.js';
 import { drawPlot } from './stack-plots.js';
 
@@ -22,13 +22,15 @@ export class StackFuzzer {
   private readonly odds: number;
   private readonly plot: Scene[];
   private left: number;
+  /** How many more Finds may have a later command fail. */
+  private followUps: number;
   /** The first submit is as good a target as any. */
   private chain = CHAIN_EVENTS;
 
   constructor(
     private readonly first: MachineWorld,
     private readonly dice: Dice,
-    stack: Stack,
+    private readonly stack: Stack,
     private readonly sieve: Sieve = { apply: disturb },
   ) {
     const share = dice.pick([0.1, 0.25, 0.6]);
@@ -36,6 +38,7 @@ export class StackFuzzer {
       (move) => sieve.kinds?.includes(move(dice, first.settings).kind) ?? dice.chance(share),
     );
     this.plot = dice.chance(0.3) ? drawPlot(dice, first.inFocus, stack) : [];
+    this.followUps = stack.commands?.length && dice.chance(0.3) ? 12 : 0;
     // A run on a stack is dear, so some have enough trouble for coincidences.
     const isStormy = dice.chance(0.3);
     this.odds = isStormy ? 0.06 : dice.pick([0.005, 0.015, 0.04]);
@@ -57,6 +60,11 @@ export class StackFuzzer {
     if (this.plot[0]?.[0](world)) {
       const [, step] = this.plot.shift() as Scene;
       if (step) this.sieve.apply(world, step, dice);
+      return true;
+    }
+    if (this.followUps > 0 && world.lastOn === 'lands' && world.lastRequest?.kind === 'find' && dice.chance(0.4)) {
+      this.followUps--;
+      this.sieve.apply(world, drawFollowUpFault(dice, this.stack), dice);
       return true;
     }
     if (this.left > 0 && dice.chance(this.odds * (this.chain-- > 0 ? 5 : 1))) {

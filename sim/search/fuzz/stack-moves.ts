@@ -82,6 +82,11 @@ function commandFault(command: string, dice: Dice, settings: WorldSettings): Dis
   };
 }
 
+/** For when a call's first command has been answered: any other fault would nearly always take that one. */
+export function drawFollowUpFault(dice: Dice, { commands = [] }: Stack): Disturbance {
+  return { kind: 'fault', command: dice.pick(commands), is: 'refused', for: SECOND, optional: true };
+}
+
 function drawDiskFault(dice: Dice): Disturbance {
   const is = dice.pick<FaultKind>(['request-late', 'request-lost', 'reply-lost', 'refused', 'kills']);
   const by = is === 'request-late' ? dice.span(100, 12 * SECOND) : undefined;

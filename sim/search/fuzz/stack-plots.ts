@@ -1,4 +1,5 @@
 import { END_CAUSES } from '../../../src/core/objects.js';
+import { MINUTE } from '../../../src/core/time.js';
 import type { MachineWorld } from '../../drivers/machines/machine-world.js';
 import type { Stack } from '../../drivers/stack/stack.js';
 import type { Disturbance } from '../../world/disturbance-types.js';
@@ -21,6 +22,14 @@ export function drawPlot(dice: Dice, world: MachineWorld, { mishaps = {} }: Stac
   };
   const end = (): Disturbance => ({ kind: 'end', cause: dice.pick(END_CAUSES) });
   const cancel: Disturbance = { kind: 'cancel' };
+  if (dice.chance(0.1)) {
+    // A person's write lasts, and nothing can tell them so.
+    return [
+      [runs, { kind: 'fault', commit: 'cancel', is: 'reply-lost', optional: true }],
+      [atOnce, { kind: 'cancel', background: true }],
+      [({ ledger }) => ledger.cancelled, { kind: 'outage', of: 'store', for: MINUTE }],
+    ];
+  }
   if (dice.chance(0.5)) {
     // An end is purged before anybody has seen it.
     return [
