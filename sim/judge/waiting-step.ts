@@ -57,8 +57,8 @@ export function isStepForward({ kind }: WaitingStep, written: FactKind): boolean
 }
 
 /** Supervisors with no lease may then conflict at each try, but the tries soon run out. */
-export function isGateBeingTried({ latest: { openings } }: Readonly<Ledger>): boolean {
-  return openings > 0 && openings < MOST_SILENT_OPENINGS;
+export function isGateBeingTried({ terminal, latest: { end, openings } }: Readonly<Ledger>): boolean {
+  return !terminal && !end && openings > 0 && openings < MOST_SILENT_OPENINGS;
 }
 
 /** The step whose call each of these facts precedes. */

@@ -19,7 +19,7 @@ test('every run with at most two disturbances is clean, with two supervisors, in
   const { complete, failure, levels, coverage } = await search({ disturbances: 2, supervisors: 2 });
   expect({ complete, failure }).toEqual({ complete: true, failure: undefined });
   // A change to these counts is a change to what is covered, or to the core: account for it before you accept it.
-  expect(levels).toEqual([209, 23945, 643286]);
+  expect(levels).toEqual([209, 23945, 643282]);
   expect(coverage.configurations).toHaveLength(5);
 });
 

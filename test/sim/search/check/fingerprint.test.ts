@@ -98,6 +98,7 @@ describe('whenever a search meets a fingerprint again, the two states lead to th
     [2, { configurations: ['resubmit'], only: ['end', 'lose-node', 'crash', 'cancel', 'fault:commit'] }],
     [2, { configurations: ['resubmit'], only: ['fault:start', 'crash', 'hold'], delays: 'all' }],
     [2, { configurations: ['bare'], only: ['pause', 'cancel', 'emergency-stop'] }],
+    [2, { configurations: ['hold-rule'], only: ['pause', 'end'] }],
     [2, { configurations: ['several-nodes'], only: ['submit', 'lose-node', 'stale'] }],
   ])('to depth %i of %j', (depth, scope) => {
     const { unlike, compared } = compareAllTwins(new DispatchModel({ disturbances: 2, ...scope }), depth, 2);
