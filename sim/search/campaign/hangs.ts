@@ -23,6 +23,17 @@ export function breakingOffAfter<Result>(limit: Duration, work: () => Result): R
   return result;
 }
 
+/** For work that can begin again. It gets more time if a busy machine kept it from using what it had. */
+export function breakingOffAfterUsing<Result>(limit: Duration, work: () => Result): Result | 'timed out' {
+  for (const stretch of [1, 4, 16]) {
+    const before = process.cpuUsage();
+    const result = breakingOffAfter(stretch * limit, work);
+    const { user, system } = process.cpuUsage(before);
+    if (result !== 'timed out' || (user + system) / 1000 >= 0.8 * limit) return result;
+  }
+  return 'timed out';
+}
+
 /**
  * Plays one run, in which an endless loop becomes a violation of `no-hang`. A run cannot go on once it is broken off,
  * so `play` is called again, with a time limit on the event that it was at. If that event ends, the run is just long.
@@ -39,7 +50,7 @@ export function catchingHangs<Result>(harness: Harness, play: () => Result): Res
     isInEvent = false;
   };
   for (let timeLimit: number = FIRST_TIME_LIMIT; ; timeLimit *= TIME_LIMIT_GROWTH ** (reached > MANY_EVENTS ? 2 : 1)) {
-    const result = withGuard(harness, guard, () => breakingOffAfter(timeLimit, play));
+    const result = withGuard(harness, guard, () => breakingOffAfterUsing(timeLimit, play));
     if (result !== 'timed out') return result;
     const probe = takeBrokenOffProbe();
     if (reached === suspect && !isInEvent)

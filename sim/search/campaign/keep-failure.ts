@@ -27,7 +27,14 @@ import { simulate, withTrace } from '../../story/simulate.js';
 import { narrowingOf } from '../fuzz/narrowing.js';
 import { scenarioOfSeed } from '../fuzz/seed.js';
 import { STORY_PLAYS } from './batch.js';
-import { breakingOffAfter, catchingHangs, NO_HANG, takeEventWithin, withGuard } from './hangs.js';
+import {
+  breakingOffAfter,
+  breakingOffAfterUsing,
+  catchingHangs,
+  NO_HANG,
+  takeEventWithin,
+  withGuard,
+} from './hangs.js';
 import { DETERMINISTIC } from './repeat.js';
 import { saveStory } from './save.js';
 import { playStory } from './stories.js';
@@ -162,8 +169,9 @@ export function shrinkSafely(
   bounds?: ShrinkBounds,
 ): Scenario {
   if (invariant === undefined) return story;
-  const within = (limit: number) => breakingOffAfter(limit, () => shrink(story, harness, bounds));
-  const unguarded = invariant === NO_HANG ? 'timed out' : within(UNGUARDED_SHRINKING * (story.world?.stack ? 8 : 1));
+  const work = () => shrink(story, harness, bounds);
+  const limit = UNGUARDED_SHRINKING * (story.world?.stack ? 8 : 1);
+  const unguarded = invariant === NO_HANG ? 'timed out' : breakingOffAfterUsing(limit, work);
   if (unguarded !== 'timed out') return unguarded;
   const deadline = performance.now() + GUARDED_SHRINKING;
   const guard = (world: JudgedWorld) => {
@@ -171,7 +179,7 @@ export function shrinkSafely(
     if (performance.now() > deadline) world.halted = true;
     else takeEventWithin(GUARDED_EVENT, world);
   };
-  const guarded = withGuard(harness, guard, () => within(2 * GUARDED_SHRINKING));
+  const guarded = withGuard(harness, guard, () => breakingOffAfter(2 * GUARDED_SHRINKING, work));
   return guarded === 'timed out' ? story : guarded;
 }
 

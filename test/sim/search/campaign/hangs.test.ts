@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { sharedHarness } from '../../../../dist/sim/drivers/setup/setup.js';
 import { fuzz } from '../../../../dist/sim/search/campaign/fuzz.js';
+import { breakingOffAfterUsing } from '../../../../dist/sim/search/campaign/hangs.js';
 import { judgeStories, playStory } from '../../../../dist/sim/search/campaign/stories.js';
 import { parseScenario } from '../../../../dist/sim/story/format/read.js';
 import { next as real } from '../../../../dist/src/index.js';
@@ -47,4 +48,15 @@ test.each(['event', 'rest'])('a probe that hangs at %s is bad input, not a viola
     status: 2,
     stderr: expect.stringContaining('the probe mine never returned'),
   });
+});
+
+test('work that is kept from the processor gets more time, so a busy machine shrinks as far as an idle one', () => {
+  // On the clock it takes twice its limit, as when other programs have the processor.
+  const kept = () => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1000) && 'done';
+  expect(breakingOffAfterUsing(500, kept)).toBe('done');
+  expect(
+    breakingOffAfterUsing(20, () => {
+      for (;;);
+    }),
+  ).toBe('timed out');
 });
