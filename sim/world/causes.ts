@@ -1,4 +1,5 @@
 import type { EndCause } from '../../src/core/objects.js';
+import { END_CAUSES } from '../../src/core/objects.js';
 
 interface Ending {
   /** Unless the story gives one. */
@@ -18,3 +19,6 @@ export const ENDINGS: Readonly<Record<EndCause, Ending>> = {
   killed: { exitCode: undefined, requeuesItself: false },
   lost: { exitCode: undefined, requeuesItself: false },
 };
+
+/** Every end but success. */
+export const MISHAPS = END_CAUSES.filter((cause) => cause !== 'completed');

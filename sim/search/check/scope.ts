@@ -1,9 +1,9 @@
-import { END_CAUSES } from '../../../src/core/objects.js';
 import { MINUTE, SECOND } from '../../../src/core/time.js';
 import type { Configuration } from '../../drivers/machines/create.js';
 import type { Setup } from '../../drivers/setup/setup.js';
 import { type Claim, claimsOf, expectationsOf, readsAny } from '../../story/claims.js';
 import type { Expectation, Scenario } from '../../story/scenario.js';
+import { MISHAPS } from '../../world/causes.js';
 import type { Bounds } from '../bounds.js';
 import type { Shard } from '../campaign/seeds.js';
 import { DELAYS, type Delays } from './delays.js';
@@ -84,7 +84,6 @@ export function reductionsOf(scope: Scope, setup: Setup | undefined): Readonly<R
   };
 }
 
-const MISHAPS = END_CAUSES.filter((cause) => cause !== 'completed');
 const WORLD = { latency: 0, poll: 5 * SECOND, queueWait: 30 * SECOND };
 const resubmit = { on: MISHAPS, do: 'resubmit' } as const;
 

@@ -4,11 +4,11 @@ import type { Settings } from '../../../src/core/record/settings.js';
 import { forEachSetting } from '../../../src/core/record/settings.js';
 import { HOUR, MINUTE, SECOND } from '../../../src/core/time.js';
 import type { Configuration } from '../../drivers/machines/create.js';
+import { MISHAPS } from '../../world/causes.js';
 import { JOB_SETTING_TREATMENTS } from '../../world/job-settings.js';
 import type { Breach, OfTheMachines, WorldSettings } from '../../world/settings.js';
 import type { Dice } from './dice.js';
 
-const MISHAPS = END_CAUSES.filter((cause) => cause !== 'completed');
 const SKEWS = [0, 300, 2 * SECOND, 4 * SECOND, 12 * SECOND];
 
 /** A job and a world. Every choice keeps within the protocol's assumptions, whatever the others are. */
